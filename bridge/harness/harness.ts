@@ -1,0 +1,54 @@
+import type { Usage } from '../../core/message.ts';
+import type { ToolListing, ToolResult } from '../../core/protocol.ts';
+
+export interface Prompt {
+  /** The agent's instructions and the room's rules. The same from turn to turn, so that providers' caches hit. */
+  system: string;
+  /** What surrounds the message, most dispensable part first. Parts are dropped when the model's context is too small. */
+  context: string[];
+  /** The message being answered. */
+  message: string;
+  /** `data` is base64. */
+  images: { data: string; mimeType: string }[];
+}
+
+/** An agent's tools, bound to its grant. `call` validates the arguments, and reports a failure as a result. */
+export interface Toolbox {
+  list(): ToolListing[];
+  call(name: string, args: unknown): Promise<ToolResult>;
+}
+
+export type Progress =
+  /** More of the reply. */
+  | { type: 'delta'; text: string }
+  /** The reply so far is now `text`: a request that had begun to stream is being made again. */
+  | { type: 'rewind'; text: string }
+  /** What is going on besides writing, in words for the person. */
+  | { type: 'activity'; text: string };
+
+export interface TurnRequest {
+  /** `<provider>/<model id>`. */
+  model: string;
+  /** The same for every turn of one agent in one conversation. */
+  conversation: string;
+  prompt: Prompt;
+  tools: Toolbox;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export interface TurnOutcome {
+  /** `length`: the model reached its output limit. */
+  end: 'done' | 'stopped' | 'length' | 'failed';
+  /** All that the agent wrote: the deltas, joined. */
+  text: string;
+  /** Summed over the turn's requests. Absent when none was answered. */
+  usage?: Usage;
+  /** With `failed`: one line for the person, with the cause and what to do. It holds no key. */
+  failure?: string;
+}
+
+/** Runs the agent loop of one turn. It keeps nothing between turns, and reports a failure as an outcome. */
+export interface Harness {
+  run(request: TurnRequest): Promise<TurnOutcome>;
+}

@@ -1,0 +1,93 @@
+// Durable file operations on absolute paths. They are synchronous: on local files that is several times faster than
+// the thread pool, and no other work of this process can come between a read and the write that depends on it.
+import { randomBytes } from 'node:crypto';
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { codeOf } from '../../core/errors.ts';
+
+/** Runs a file operation, and gives undefined when the path does not exist. */
+export function ifExists<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
+}
+
+/** Replaces a file in one step: a reader or a crash sees the old content or the new, never a part. */
+export function replaceFile(file: string, content: string | Uint8Array, mode?: number): void {
+  const target = ifExists(() => fs.realpathSync.native(file)) ?? file;
+  withDraft(target, content, mode ?? ifExists(() => fs.statSync(target).mode), (draft) => fs.renameSync(draft, target));
+}
+
+/** Makes a file in one step. Returns false, and changes nothing, when the name is taken. */
+export function createFile(file: string, content: string | Uint8Array, mode?: number): boolean {
+  return withDraft(file, content, mode, (draft) => {
+    try {
+      fs.linkSync(draft, file);
+    } catch (error) {
+      if (codeOf(error) === 'EEXIST' || fs.existsSync(file)) return false;
+      // FAT, exFAT and some cloud drives have no hard links.
+      fs.renameSync(draft, file);
+    }
+    return true;
+  });
+}
+
+/**
+ * Appends on a new line and flushes to disk. The file is opened by path each time, since git and editors replace it.
+ * A failed append is taken back.
+ */
+export function appendFile(file: string, text: string): void {
+  fs.mkdirSync(dirname(file), { recursive: true });
+  const handle = fs.openSync(file, 'a+');
+  try {
+    const { size } = fs.fstatSync(handle);
+    const last = Buffer.from('\n');
+    if (size > 0) fs.readSync(handle, last, 0, 1, size - 1);
+    try {
+      fs.writeFileSync(handle, last.toString() === '\n' ? text : `\n${text}`);
+      fs.fsyncSync(handle);
+    } catch (error) {
+      fs.truncateSync(file, size);
+      throw error;
+    }
+    if (size === 0) flushFolder(dirname(file));
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+function withDraft<T>(
+  file: string,
+  content: string | Uint8Array,
+  mode: number | undefined,
+  place: (draft: string) => T,
+): T {
+  const folder = dirname(file);
+  fs.mkdirSync(folder, { recursive: true });
+  // The dot hides the draft from Obsidian and from our own watcher.
+  const draft = join(folder, `.vaultroom-${randomBytes(6).toString('hex')}.tmp`);
+  try {
+    fs.writeFileSync(draft, content, { flag: 'wx', mode, flush: true });
+    const result = place(draft);
+    flushFolder(folder);
+    return result;
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+}
+
+/** Makes a new name survive a power cut. */
+function flushFolder(folder: string): void {
+  let handle;
+  try {
+    handle = fs.openSync(folder, 'r');
+    fs.fsyncSync(handle);
+  } catch {
+    // Windows and some network drives cannot flush a folder. The file itself is already written.
+  } finally {
+    if (handle !== undefined) fs.closeSync(handle);
+  }
+}

@@ -1,0 +1,137 @@
+import * as fs from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { checkLimit } from '../../core/limits.ts';
+import { fold } from '../../core/paths.ts';
+import { appendFile, createFile, ifExists, replaceFile } from './files.ts';
+
+/** Enough to tell that a file changed. */
+export interface Stamp {
+  size: number;
+  mtimeMs: number;
+  /** Moves even when a tool restores the modification time. */
+  ctimeMs: number;
+}
+
+export function isSameStamp(a: Stamp | undefined, b: Stamp | undefined): boolean {
+  return a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs;
+}
+
+export function stampOf({ size, mtimeMs, ctimeMs }: fs.Stats): Stamp {
+  return { size, mtimeMs, ctimeMs };
+}
+
+/** Decodes a file that must be understood whole, such as settings or an import. */
+export function decodeStrictly(bytes: Uint8Array, { keepBom = false } = {}): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(bytes);
+  } catch {
+    throw new Error('the file is not UTF-8 text; save it again as UTF-8');
+  }
+}
+
+const lenient = new TextDecoder();
+
+/** The vault's files, by vault path. It checks no access: what is done for an agent passes the gate first. */
+export class Vault {
+  /** Absolute, with symlinks resolved. */
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = fs.realpathSync.native(folder);
+  }
+
+  absolute(path: string): string {
+    return resolve(this.folder, path);
+  }
+
+  /** The vault path of an absolute one. A place outside the vault keeps its absolute path. */
+  relative(absolute: string): string {
+    const inside = relative(this.folder, absolute);
+    return (inside === '..' || inside.startsWith(`..${sep}`) || isAbsolute(inside) ? absolute : inside).replaceAll(
+      sep,
+      '/',
+    );
+  }
+
+  /** Follows symlinks. Undefined when nothing is there. */
+  stat(path: string): fs.Stats | undefined {
+    return ifExists(() => fs.statSync(this.absolute(path), { throwIfNoEntry: false }));
+  }
+
+  /** A folder's visible entries; none when it does not exist. */
+  list(folder: string): fs.Dirent[] {
+    const entries = ifExists(() => fs.readdirSync(this.absolute(folder), { withFileTypes: true })) ?? [];
+    return entries.filter(({ name }) => !name.startsWith('.'));
+  }
+
+  /**
+   * Where a path really leads: symlinks followed, and each name spelled as on disk, in whatever letter case or
+   * normalisation it was given. The part that does not exist yet stays as given.
+   */
+  realPath(path: string): string {
+    const absolute = this.absolute(path);
+    const real = ifExists(() => fs.realpathSync.native(absolute));
+    if (real !== undefined) return this.relative(real);
+    const above = resolve(absolute, '..');
+    if (above === absolute) return this.relative(absolute);
+    const parent = this.absolute(this.realPath(above));
+    const given = relative(above, absolute);
+    const names = ifExists(() => fs.readdirSync(parent)) ?? [];
+    const found = resolve(
+      parent,
+      names.includes(given) ? given : (names.find((name) => fold(name) === fold(given)) ?? given),
+    );
+    return this.relative(ifExists(() => fs.realpathSync.native(found)) ?? found);
+  }
+
+  readBytes(path: string): Buffer {
+    return fs.readFileSync(this.absolute(path));
+  }
+
+  /** A file as text, without its BOM. Bytes that are not UTF-8 become U+FFFD. */
+  read(path: string): string {
+    return lenient.decode(this.readBytes(path));
+  }
+
+  /** Like `read`, for a file of unknown size and kind: refuses one that is too large, or that is not text. */
+  readTextFile(path: string): string {
+    const stats = fs.statSync(this.absolute(path));
+    if (!stats.isFile()) throw new Error(`${path} is not a file.`);
+    checkLimit('TEXT_FILE_BYTES', stats.size, path, 'Split the file.');
+    const bytes = this.readBytes(path);
+    if (bytes.subarray(0, 8000).includes(0))
+      throw new Error(`${path} is not UTF-8 text. If it is text, save it again as UTF-8.`);
+    return lenient.decode(bytes);
+  }
+
+  /** Returns false, and changes nothing, when the name is taken. */
+  create(path: string, content: string | Uint8Array): boolean {
+    return createFile(this.#writable(path), content);
+  }
+
+  replace(path: string, content: string | Uint8Array): void {
+    replaceFile(this.#writable(path), content);
+  }
+
+  /**
+   * Rewrites a file through `change`, which gets its exact text, BOM included, or undefined when there is no file.
+   * Nothing is written when `change` returns what it was given.
+   */
+  update(path: string, change: (text: string | undefined) => string | undefined): void {
+    const bytes = ifExists(() => this.readBytes(path));
+    const before = bytes && decodeStrictly(bytes, { keepBom: true });
+    const after = change(before);
+    if (after !== undefined && after !== before) this.replace(path, after);
+  }
+
+  append(path: string, text: string): void {
+    appendFile(this.#writable(path), text);
+  }
+
+  /** A write makes missing folders, but must not start a second vault where one was moved or unmounted. */
+  #writable(path: string): string {
+    if (!fs.existsSync(this.folder))
+      throw new Error(`The vault is no longer at ${this.folder}. Put it back, or start the bridge where it is now.`);
+    return this.absolute(path);
+  }
+}

@@ -1,0 +1,19 @@
+/** Every limit that a user can meet. docs/limits.md explains them. */
+export const LIMITS = {
+  MESSAGE_BYTES: 1_000_000,
+  TEXT_FILE_BYTES: 20_000_000,
+  IMPORT_FILE_BYTES: 100_000_000,
+  IMAGE_BYTES: 5_000_000,
+  IMAGES_PER_MESSAGE: 8,
+  TOOL_CALLS_PER_TURN: 40,
+  TOOL_RESULT_CHARACTERS: 50_000,
+  QUERY_CHARACTERS: 2_000,
+  HITS: 100,
+} as const;
+
+/** Throws an error that names the limit when `amount` is past it. */
+export function checkLimit(name: keyof typeof LIMITS, amount: number, subject: string, fix: string): void {
+  if (amount <= LIMITS[name]) return;
+  const [found, allowed] = [amount, LIMITS[name]].map((count) => count.toLocaleString('en'));
+  throw new Error(`${subject} is past the limit ${name} (${found}, of ${allowed} allowed). ${fix}`);
+}

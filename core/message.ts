@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { MESSAGE_ID } from './message-id.ts';
+
+export const MESSAGE_KINDS = ['person', 'agent', 'schedule', 'subagent', 'event', 'notice'] as const;
+
+/** The author id of a person who has not set a name. */
+export const ME = 'me';
+/** The author id of notices. */
+export const ROOM = 'vaultroom';
+
+export const messageId = z.string().regex(MESSAGE_ID, 'must be a message id, such as mjx3k9q2-7f3k');
+
+const usageSchema = z.looseObject({
+  /** Tokens. `input` leaves out those read from or written to the provider's cache. */
+  input: z.number(),
+  output: z.number(),
+  cacheRead: z.number().optional(),
+  cacheWrite: z.number().optional(),
+  /** US dollars. Absent when the model has no price. */
+  cost: z.number().optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+/** The hidden object in a message's header. Defaults are left out, and unknown keys are kept. */
+export const metaSchema = z.looseObject({
+  /** An agent's id, a person's name, `me`, or `vaultroom`. */
+  by: z.string(),
+  at: z.string(),
+  /** The message that this one answers. */
+  re: z.string().optional(),
+  /** The device that will answer, when it is not the one that wrote the file. */
+  device: z.string().optional(),
+  /** Where it came from, when not from a person in the room or a model: `import`, or `search` for a reply made without a model. */
+  origin: z.string().optional(),
+  /** How many hand-offs between agents led here. */
+  depth: z.number().optional(),
+  /** Tags given beside the text, for routing. */
+  tags: z.array(z.string()).optional(),
+  model: z.string().optional(),
+  usage: usageSchema.optional(),
+  /** The files that the turn made or changed. */
+  files: z.array(z.string()).optional(),
+  /** The reply is incomplete: the person stopped it, or it reached the model's output limit. */
+  cut: z.string().optional(),
+  /** On a notice: the agent whose turn it is about. */
+  agent: z.string().optional(),
+  /** On a notice: the message that it answers can be retried. */
+  retry: z.boolean().optional(),
+});
+export type Meta = z.infer<typeof metaSchema>;
+
+export const messageSchema = z.object({
+  id: messageId,
+  kind: z.enum(MESSAGE_KINDS),
+  /** As its author wrote it: whatever was defused in the file is restored. */
+  text: z.string(),
+  meta: metaSchema,
+});
+export type Message = z.infer<typeof messageSchema>;
+
+/** The name that people see for a message's author. */
+export function authorName({ kind, meta }: Message, agents: readonly { id: string; name: string }[]): string {
+  if (kind === 'notice') return 'Vaultroom';
+  if (kind === 'person') return meta.by === ME ? 'Me' : meta.by;
+  return agents.find((agent) => agent.id === meta.by)?.name ?? meta.by;
+}
+
+/** Whether a person or an agent said it. Notices and lists of search hits stay out of prompts and search. */
+export function isSpeech({ kind, meta }: Message): boolean {
+  return kind !== 'notice' && meta.origin !== 'search';
+}

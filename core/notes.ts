@@ -1,0 +1,61 @@
+// The properties of the notes that configure a room.
+import * as z from 'zod';
+import { FORMAT } from './layout.ts';
+import * as property from './properties.ts';
+
+export const settingsProperties = property.properties({
+  format: property.text
+    .refine(
+      (format) => Number(format) === FORMAT,
+      `is not ${FORMAT}, the one that this version reads; update Vaultroom`,
+    )
+    .optional(),
+  /** The device that answers messages written on phones. */
+  home: property.text.optional(),
+  model: property.modelName.optional(),
+  memoryRoot: property.vaultFolder.optional(),
+  exclude: property.vaultPaths.default([]),
+});
+export type Settings = z.infer<typeof settingsProperties>;
+
+export const agentFields = {
+  id: property.name.optional(),
+  name: property.text.refine((name) => /^[^\r\n]+$/.test(name), 'must be one line of text'),
+  role: property.text.refine((role) => !/[\r\n]/.test(role), 'must be one line').default(''),
+  tags: property.tags.default([]),
+  access: property.oneOf(['write', 'suggest']).default('write'),
+  harness: property.text.transform((id) => id.toLowerCase()).default('pi'),
+  model: property.modelName.optional(),
+  memoryDir: property.vaultFolder.optional(),
+  voice: property.text.optional(),
+  voiceSpeed: property.numberBetween(0.8, 1.2).optional(),
+};
+export const agentProperties = property.properties(agentFields);
+
+export interface Agent extends z.infer<typeof agentProperties> {
+  id: string;
+  instructions: string;
+  /** The agent's note. */
+  path: string;
+}
+
+export const channelProperties = property.properties({
+  id: property.name.optional(),
+  mode: property.oneOf(['auto', 'mention']).default('auto'),
+  members: property.list.optional(),
+  /** Folders that agents may read. The empty string is the whole vault. */
+  reads: property.vaultPaths.default(['']),
+  writes: property.vaultPaths.default([]),
+});
+
+export interface Channel extends z.infer<typeof channelProperties> {
+  id: string;
+  /** The folder's name. */
+  name: string;
+  topic: string;
+  folder: string;
+  /** The channel's note. */
+  path: string;
+  /** Why the note cannot be read. While it is set, agents do nothing here. */
+  fault?: string;
+}

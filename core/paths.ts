@@ -1,0 +1,58 @@
+// Paths use `/` and are relative to the vault. Only a memory folder outside the vault has an absolute one.
+
+/** The form in which two names are compared: macOS and Windows ignore letter case, and macOS normalisation too. */
+export function fold(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}
+
+/** Whether `path` is `folder` or lies below it. The empty folder is the whole vault. */
+export function isWithin(path: string, folder: string): boolean {
+  return folder === '' || (path.startsWith(folder) && (path.length === folder.length || path[folder.length] === '/'));
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function parentOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+export function isNote(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
+export function withoutMd(path: string): string {
+  return path.replace(/\.md$/i, '');
+}
+
+/** Whether any part of the path starts with a dot. Obsidian shows no such file. */
+export function isHidden(path: string): boolean {
+  return path.startsWith('.') || path.includes('/.');
+}
+
+/** Tidies a path as a person or a model types it: either slash, `./`, and slashes at the ends. `..` stays. */
+export function tidyPath(typed: string): string {
+  return typed
+    .trim()
+    .split(/[\\/]/)
+    .filter((part) => part !== '' && part !== '.')
+    .join('/');
+}
+
+const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
+
+/** Whether `name` works as a file's name on every system and inside a wikilink. */
+export function isSafeName(name: string): boolean {
+  return (
+    /^[^\s.]([^]{0,78}[^\s.])?$/u.test(name) && !/[\p{Cc}/\\?<>*":|#^[\]%]/u.test(name) && !WINDOWS_DEVICE.test(name)
+  );
+}
+
+/** A safe, lower-case file name made of the words of `title`, in any script. */
+export function slugOf(title: string, fallback: string): string {
+  const words = fold(title.slice(0, 400)).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const slug = [...words.join('-')].slice(0, 60).join('').replace(/-$/, '');
+  if (slug === '') return fallback;
+  return WINDOWS_DEVICE.test(slug) ? `${slug}-${fallback}` : slug;
+}

@@ -1,0 +1,81 @@
+// Schemas for properties as people type them. Frontmatter reaches them with every scalar as text, so `007` stays `007`.
+import * as z from 'zod';
+import { isHidden, isSafeName, tidyPath } from './paths.ts';
+import { parseWikilink } from './wikilink.ts';
+
+/** An object whose keys match in any letter case, with or without `_`, `-` or spaces. An empty value counts as absent. */
+export function properties<Shape extends z.ZodRawShape>(shape: Shape) {
+  const plain = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
+  const names = new Map(Object.keys(shape).map((name) => [plain(name), name]));
+  return z.preprocess(
+    (given, context) => {
+      if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+      const known: Record<string, unknown> = {};
+      for (const [key, value] of Object.entries(given)) {
+        const name = names.get(plain(key));
+        if (name === undefined || value === null || value === '') continue;
+        if (name in known) context.addIssue({ code: 'custom', path: [name], message: 'is given twice; keep one' });
+        known[name] = value;
+      }
+      return known;
+    },
+    z.object(shape, 'must be a set of properties'),
+  );
+}
+
+export const text = z
+  .union([z.string(), z.number().transform(String)], {
+    error: ({ input }) => (input === undefined ? 'is missing; add it' : 'must be text'),
+  })
+  .pipe(z.string().trim());
+
+export const name = text.refine(
+  isSafeName,
+  'must work as a file name: up to 80 characters, none of / \\ ? < > * " : | # ^ [ ] %',
+);
+
+export function oneOf<const Choices extends readonly string[]>(choices: Choices) {
+  return text.transform((given) => given.toLowerCase()).pipe(z.enum(choices, `must be ${choices.join(' or ')}`));
+}
+
+/** A number, written with a decimal point or comma. */
+export function numberBetween(least: number, most: number) {
+  const rule = `must be a number from ${least} to ${most}`;
+  return text
+    .transform((given) => Number(given.replace(',', '.')))
+    .pipe(z.number(rule).min(least, rule).max(most, rule));
+}
+
+/** A YAML list, or text with commas. An item may be a wikilink, which YAML reads as a nested list unless it is quoted. */
+export const list = z.preprocess(
+  (given) => (typeof given === 'string' ? given.split(',') : [given].flat(3).filter((item) => item !== null)),
+  z.array(text.transform(unlink)).transform((items) => items.filter((item) => item !== '')),
+);
+
+export const tags = list.transform((items) => [
+  ...new Set(items.flatMap((item) => item.split(/\s+(?=#)/)).map((tag) => tag.replace(/^#/, ''))),
+]);
+
+/** A path inside the vault. `/` is the whole vault, and becomes the empty string. */
+const vaultPath = z
+  .string()
+  .refine((typed) => !/^(~[\\/]|[a-z]:[\\/])/i.test(typed), 'must be a path inside the vault')
+  .transform((typed) => tidyPath(typed.replace(/[\\/]\*{1,2}$/, '/')))
+  .refine((path) => !path.split('/').includes('..'), 'must be a path inside the vault, without ..');
+
+export const vaultPaths = list.pipe(z.array(vaultPath));
+
+/** A visible folder of the vault. */
+export const vaultFolder = text
+  .refine((typed) => !/^[\\/]/.test(typed), 'must be relative to the vault, with no leading slash')
+  .pipe(vaultPath)
+  .refine((path) => path !== '', 'cannot be the whole vault')
+  .refine((path) => !isHidden(path), 'cannot be a dot-folder');
+
+export const modelName = text.pipe(
+  z.string().regex(/^[^\s/]+\/\S/, 'must be <provider>/<model id>, such as local/llama3.2'),
+);
+
+function unlink(item: string): string {
+  return item.startsWith('[[') && item.endsWith(']]') ? parseWikilink(item.slice(2, -2)).target : item;
+}

@@ -1,0 +1,149 @@
+// What a view or a command and the bridge say to each other: JSON frames, one a WebSocket message.
+import * as z from 'zod';
+import { messageId, messageSchema } from './message.ts';
+
+const problem = z.object({ path: z.string(), message: z.string() });
+const nothing = z.object({});
+/** A channel's id or name; general when left out. Results and events always carry the id. */
+const channel = z.string().optional();
+
+const roomState = z.object({
+  version: z.string(),
+  vault: z.string(),
+  /** The vault's default model, when one is set. */
+  model: z.string().optional(),
+  /** Why no agent may work just now. */
+  paused: z.string().optional(),
+  agents: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })),
+  channels: z.array(z.object({ id: z.string(), name: z.string(), topic: z.string(), agents: z.array(z.string()) })),
+  /** Agent, channel and settings notes that need mending. */
+  problems: z.array(problem),
+});
+export type RoomState = z.infer<typeof roomState>;
+
+/** One agent answering one message. */
+const turnKey = { channel: z.string(), re: z.string(), agent: z.string() };
+
+const liveTurn = z.object({
+  ...turnKey,
+  /** The reply so far. */
+  text: z.string(),
+  /** What the agent is doing besides writing, in words. */
+  activity: z.string().optional(),
+});
+export type LiveTurn = z.infer<typeof liveTurn>;
+
+const toolResult = z.object({
+  text: z.string(),
+  structured: z.record(z.string(), z.unknown()).optional(),
+  isError: z.boolean().optional(),
+});
+export type ToolResult = z.infer<typeof toolResult>;
+
+const toolListing = z.object({
+  name: z.string(),
+  title: z.string(),
+  description: z.string(),
+  readOnly: z.boolean(),
+  /** JSON Schemas. */
+  input: z.record(z.string(), z.unknown()),
+  output: z.record(z.string(), z.unknown()).optional(),
+});
+export type ToolListing = z.infer<typeof toolListing>;
+
+const providerListing = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** Whether this device already has a key, a login or an address for it. */
+  ready: z.boolean(),
+  models: z.array(z.object({ id: z.string(), name: z.string() })),
+});
+export type ProviderListing = z.infer<typeof providerListing>;
+
+const grantee = { agent: z.string().optional(), channel };
+
+export const REQUESTS = {
+  room: { params: nothing, result: roomState },
+  /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
+  history: {
+    params: z.object({ channel, before: messageId.optional(), limit: z.int().min(1).max(1000) }),
+    result: z.object({ messages: z.array(messageSchema), more: z.boolean(), turns: z.array(liveTurn) }),
+  },
+  /** Appends the person's message. The result comes once it is on disk. */
+  post: {
+    params: z.object({ channel, text: z.string(), tags: z.array(z.string()).optional() }),
+    result: z.object({ channel: z.string(), message: messageSchema }),
+  },
+  /** Answers a message that failed, was stopped or is history. Notices up to `after` are from earlier tries. */
+  retry: {
+    params: z.object({ channel, id: messageId }),
+    result: z.object({ channel: z.string(), after: z.string() }),
+  },
+  /** Waits until no turn on the message is left, then gives its replies and notices with ids above `after`. */
+  answers: {
+    params: z.object({ channel, id: messageId, after: z.string().optional() }),
+    result: z.object({ messages: z.array(messageSchema) }),
+  },
+  /** Stops the turns on one message, or all of a channel's. */
+  stop: { params: z.object({ channel, id: messageId.optional() }), result: nothing },
+  /** The text of the note that a wikilink's target names, for a host that cannot open notes itself. */
+  note: { params: z.object({ target: z.string() }), result: z.object({ path: z.string(), text: z.string() }) },
+  providers: { params: nothing, result: z.object({ providers: z.array(providerListing) }) },
+  /** Sets the vault's model. The key and the address stay on this device. Provider `local` needs an address. */
+  setModel: {
+    params: z.object({ model: z.string(), key: z.string().optional(), baseUrl: z.string().optional() }),
+    result: nothing,
+  },
+  tools: { params: z.object(grantee), result: z.object({ tools: z.array(toolListing) }) },
+  callTool: { params: z.object({ ...grantee, name: z.string(), args: z.unknown() }), result: toolResult },
+  /** `file` is an absolute path on the bridge's machine. */
+  importChat: {
+    params: z.object({ channel, file: z.string() }),
+    result: z.object({ ids: z.array(z.string()), added: z.number() }),
+  },
+  importAgents: {
+    params: z.object({ file: z.string() }),
+    result: z.object({ agents: z.array(z.object({ id: z.string(), path: z.string(), added: z.boolean() })) }),
+  },
+  doctor: {
+    params: nothing,
+    result: z.object({
+      checks: z.array(z.object({ name: z.string(), status: z.enum(['ok', 'warn', 'fail']), detail: z.string() })),
+    }),
+  },
+} as const;
+
+export type Method = keyof typeof REQUESTS;
+export type Params<M extends Method> = z.infer<(typeof REQUESTS)[M]['params']>;
+export type Result<M extends Method> = z.infer<(typeof REQUESTS)[M]['result']>;
+
+const eventSchema = z.discriminatedUnion('type', [
+  /** Agents, channels or settings changed. */
+  z.object({ type: z.literal('room'), room: roomState }),
+  z.object({ type: z.literal('message'), channel: z.string(), message: messageSchema }),
+  /** The channel's files changed in some other way (a hand edit, a sync, an import): read its history again. */
+  z.object({ type: z.literal('history'), channel: z.string() }),
+  /** A turn was queued, or its state changed. This replaces what is known of it. */
+  z.object({ type: z.literal('turn'), turn: liveTurn }),
+  /** More text for a turn's reply. It ends the turn's activity. */
+  z.object({ type: z.literal('delta'), ...turnKey, text: z.string() }),
+  /** Follows the `message` event of the turn's reply or notice, if it has one. */
+  z.object({ type: z.literal('turnEnd'), ...turnKey }),
+]);
+export type RoomEvent = z.infer<typeof eventSchema>;
+
+export const requestFrame = z.object({ id: z.number(), method: z.string(), params: z.unknown() });
+
+export const bridgeFrame = z.union([
+  z.object({ event: eventSchema }),
+  z.object({ id: z.number(), error: z.string() }),
+  z.object({ id: z.number(), result: z.unknown() }),
+]);
+export type BridgeFrame = z.infer<typeof bridgeFrame>;
+
+/** The bridge as its users see it, over a socket or in their own process. */
+export interface Session {
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /** Returns a function that ends the subscription. */
+  subscribe(listener: (event: RoomEvent) => void): () => void;
+}

@@ -1,0 +1,61 @@
+import type * as z from 'zod';
+import {
+  bridgeFrame,
+  REQUESTS,
+  type Method,
+  type Params,
+  type Result,
+  type RoomEvent,
+  type Session,
+} from './protocol.ts';
+
+const RESULTS: { [M in Method]: { result: z.ZodType<Result<M>> } } = REQUESTS;
+
+/** The client's end of one open connection. Its owner passes in each frame that arrives, and says when it closes. */
+export class SocketSession implements Session {
+  readonly #send: (frame: string) => void;
+  readonly #waiting = new Map<number, { resolve: (result: unknown) => void; reject: (error: Error) => void }>();
+  readonly #listeners = new Set<(event: RoomEvent) => void>();
+  #lastId = 0;
+  #isClosed = false;
+
+  constructor(send: (frame: string) => void) {
+    this.#send = send;
+  }
+
+  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    if (this.#isClosed) throw connectionLost();
+    const id = ++this.#lastId;
+    const result = await new Promise((resolve, reject) => {
+      this.#waiting.set(id, { resolve, reject });
+      this.#send(JSON.stringify({ id, method, params }));
+    });
+    return RESULTS[method].result.parse(result);
+  }
+
+  subscribe(listener: (event: RoomEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  receive(text: string): void {
+    // A newer bridge may send events that this client does not know.
+    const frame = bridgeFrame.safeParse(JSON.parse(text)).data;
+    if (!frame) return;
+    if ('event' in frame) return this.#listeners.forEach((listener) => listener(frame.event));
+    const waiting = this.#waiting.get(frame.id);
+    this.#waiting.delete(frame.id);
+    if ('error' in frame) waiting?.reject(new Error(frame.error));
+    else waiting?.resolve(frame.result);
+  }
+
+  closed(): void {
+    this.#isClosed = true;
+    for (const { reject } of this.#waiting.values()) reject(connectionLost());
+    this.#waiting.clear();
+  }
+}
+
+function connectionLost(): Error {
+  return new Error('The bridge has stopped. Start it again: it answers the messages that it had accepted.');
+}
