@@ -1,0 +1,138 @@
+import { socketUrl, type Address } from '../../core/device-folder.ts';
+import { messageOf } from '../../core/errors.ts';
+import { DEFAULT_ROOT } from '../../core/layout.ts';
+import { pause, stayConnected, type Connection, type Offline } from '../ui/connection.ts';
+import type { Store } from '../ui/store.ts';
+import type { Launcher } from './launch/launcher.ts';
+
+/** The waits before each new start of a bridge that keeps dying. After the last, the person is asked. */
+const RESTART_WAITS_MS = [250, 1000, 2000, 4000, 8000];
+/** A bridge that lived this long was not failing to start. */
+const STEADY_MS = 60_000;
+const POLL_MS = 1500;
+
+interface Parts {
+  launcher: Pick<Launcher, 'findRunning' | 'serve' | 'createRoom'>;
+  connection: Store<Connection>;
+  hasRoom: () => boolean;
+  version: string;
+  /** Aborts when the plugin unloads. */
+  signal: AbortSignal;
+}
+
+/** Keeps the plugin connected: to the bridge that is running, or else to one that it starts, and ends on unload. */
+export class Supervisor {
+  readonly #parts: Parts;
+  /** Obsidian may take a while to see the files that `init` wrote. */
+  #hasMadeRoom = false;
+  #asked: AbortController | undefined;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  async run(): Promise<void> {
+    const { signal } = this.#parts;
+    signal.addEventListener('abort', () => this.tryAgain());
+    let deaths = 0;
+    while (!signal.aborted) {
+      try {
+        await this.#ensureRoom();
+        const startedAt = Date.now();
+        await this.#connect();
+        if (Date.now() - startedAt > STEADY_MS) deaths = 0;
+        const wait = RESTART_WAITS_MS[deaths++];
+        if (wait === undefined) throw new Error('It keeps stopping. “vaultroom doctor” may tell why.');
+        this.#show({ state: 'connecting', title: 'The bridge stopped.', detail: 'Starting it again…' });
+        await pause(wait, signal);
+      } catch (error) {
+        deaths = 0;
+        await this.#fail(messageOf(error));
+      }
+    }
+  }
+
+  /** Does what the view's button would, if it is showing one. */
+  tryAgain(): void {
+    this.#asked?.abort();
+  }
+
+  async #ensureRoom(): Promise<void> {
+    const { launcher, hasRoom, signal } = this.#parts;
+    if (this.#hasMadeRoom || hasRoom()) return;
+    const isAsked = await this.#ask(
+      {
+        state: 'no-room',
+        title: 'Welcome to Vaultroom',
+        detail: `Your agents, their channels and their memory live in one folder of notes, ${DEFAULT_ROOT}. No other note is changed.`,
+      },
+      'Create the folder',
+      hasRoom,
+    );
+    signal.throwIfAborted();
+    if (!isAsked) return;
+    this.#show({ state: 'connecting', title: 'Creating the folder…' });
+    await launcher.createRoom(signal);
+    this.#hasMadeRoom = true;
+  }
+
+  /** Resolves when the bridge has gone. Throws when none can be started. */
+  async #connect(): Promise<void> {
+    const { launcher, signal } = this.#parts;
+    if (await this.#attach()) return;
+    this.#show({ state: 'connecting', title: 'Starting the bridge…' });
+    const child = new AbortController();
+    const end = () => child.abort();
+    signal.throwIfAborted();
+    signal.addEventListener('abort', end);
+    try {
+      await this.#stayWith(await launcher.serve(child.signal));
+    } finally {
+      signal.removeEventListener('abort', end);
+      this.#hasMadeRoom = false;
+      end();
+    }
+  }
+
+  /** Resolves with false when no bridge answers, and with true when one did and has gone. */
+  async #attach(): Promise<boolean> {
+    const address = await this.#parts.launcher.findRunning();
+    return address !== undefined && this.#stayWith(address);
+  }
+
+  #stayWith(address: Address): Promise<boolean> {
+    const { connection, version, signal } = this.#parts;
+    const warning =
+      address.version === version
+        ? undefined
+        : `The running bridge is version ${address.version}, and this plugin is ${version}. Stop that bridge, and the plugin starts its own.`;
+    return stayConnected(socketUrl(address), connection, { signal, warning });
+  }
+
+  /** Waits for the person, who may also start a bridge themselves. */
+  async #fail(detail: string): Promise<void> {
+    const { hasRoom } = this.#parts;
+    const hadRoom = hasRoom();
+    await this.#ask(
+      { state: 'failed', title: 'The bridge is not running.', detail },
+      'Try again',
+      async () => hasRoom() !== hadRoom || (await this.#attach()),
+    );
+    this.#show({ state: 'connecting', title: 'Connecting…' });
+  }
+
+  /** Shows a button. Resolves with true when it is chosen, or with false once `isOver` makes it needless. */
+  async #ask(offline: Offline, label: string, isOver: () => boolean | Promise<boolean>): Promise<boolean> {
+    const { signal: asked } = (this.#asked = new AbortController());
+    this.#show({ ...offline, action: { label, run: () => this.tryAgain() } });
+    while (!this.#parts.signal.aborted) {
+      await pause(POLL_MS, asked);
+      if (asked.aborted || (await isOver())) break;
+    }
+    return asked.aborted;
+  }
+
+  #show(offline: Offline): void {
+    this.#parts.connection.set(offline);
+  }
+}

@@ -1,0 +1,47 @@
+// The page that the bridge serves: the plugin's components, with a browser as their Host.
+import { render } from 'preact';
+import { Chat } from '../ui/chat.tsx';
+import { pause, stayConnected, type Connection } from '../ui/connection.ts';
+import { HostContext, type Host } from '../ui/host.ts';
+import { Store } from '../ui/store.ts';
+import { NotePane, type Trail } from './note-pane.tsx';
+
+const LONGEST_WAIT_MS = 2000;
+
+const connection = new Store<Connection>({ state: 'connecting', title: 'Connecting…' });
+const trail = new Store<Trail>([]);
+
+const host: Host = {
+  connection,
+  openNote: (link) => trail.set([link]),
+  load: (key) => localStorage.getItem(key) ?? '',
+  save: (key, value) => (value === '' ? localStorage.removeItem(key) : localStorage.setItem(key, value)),
+};
+
+async function keepConnected(): Promise<never> {
+  const token = new URLSearchParams(location.search).get('token') ?? '';
+  const url = `ws://${location.host}/socket?token=${encodeURIComponent(token)}`;
+  for (let failures = 0; ; failures++) {
+    if (await stayConnected(url, connection)) failures = 0;
+    connection.set({
+      state: 'connecting',
+      title: 'Reconnecting…',
+      detail: 'If the bridge has stopped, start it again with “vaultroom serve”, and open the address that it prints.',
+    });
+    await pause(Math.min(100 * 2 ** failures, LONGEST_WAIT_MS));
+  }
+}
+
+connection.follow((now) => {
+  if (now.state === 'online') document.title = `${now.room.vault.split(/[\\/]/).pop()} - Vaultroom`;
+});
+void keepConnected();
+render(
+  <HostContext.Provider value={host}>
+    <main>
+      <Chat />
+    </main>
+    <NotePane trail={trail} />
+  </HostContext.Provider>,
+  document.getElementById('app') ?? document.body,
+);

@@ -1,0 +1,105 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { authorName, type Message } from '../../core/message.ts';
+import type { RoomState, Session } from '../../core/protocol.ts';
+import { Banner } from './banner.tsx';
+import { Composer } from './composer.tsx';
+import { sessionOf } from './connection.ts';
+import { EmptyState } from './empty-state.tsx';
+import { Feed } from './feed.ts';
+import { useHost } from './host.ts';
+import { MessageView } from './message-view.tsx';
+import { offersOf } from './offers.ts';
+import { useStore } from './store.ts';
+import { TurnView } from './turn-view.tsx';
+import { useTask } from './use-task.ts';
+import { VirtualList, type ListHandle } from './virtual-list.tsx';
+
+const ANNOUNCED_CHARACTERS = 1000;
+
+interface Props {
+  room: RoomState;
+  channel: RoomState['channels'][number];
+  /** Undefined while the bridge is away. */
+  session: Session | undefined;
+  titleId: string;
+  /** What stands between the messages and the composer. */
+  children: ComponentChildren;
+}
+
+/** One channel's messages and composer. Give it the channel's id as its key. */
+export function Conversation({ room: { agents }, channel, session, titleId, children }: Props) {
+  const { connection } = useHost();
+  const [feed] = useState(() => new Feed(channel.id));
+  useLayoutEffect(() => session && feed.attach(session), [session]);
+  const { messages, more, turns, latest, error } = useStore(feed.store);
+  const offers = useMemo(() => offersOf(messages ?? []), [messages]);
+  const list = useRef<ListHandle>(null);
+  const action = useTask();
+
+  const post = async (text: string) => {
+    await sessionOf(connection).request('post', { channel: channel.id, text });
+    list.current?.scrollToEnd();
+  };
+  const retry = (id: string) =>
+    action.run(async () => {
+      await sessionOf(connection).request('retry', { channel: channel.id, id });
+      list.current?.scrollToEnd();
+    });
+  const stop = (id: string) => action.run(() => sessionOf(connection).request('stop', { channel: channel.id, id }));
+
+  const renderMessage = (message: Message) => {
+    const offer = offers.get(message.id);
+    const isOpen = session && !turns.some(({ re }) => re === offer?.re);
+    return <MessageView message={message} agents={agents} offer={isOpen ? offer : undefined} onRetry={retry} />;
+  };
+
+  return (
+    <>
+      {messages?.length === 0 && turns.length === 0 ? (
+        <EmptyState icon="chat" title="Ask your vault">
+          <p>Agents search your notes, answer with links to them, and remember what you tell them to.</p>
+          <p>The conversation is saved in the vault, as Markdown that you can edit.</p>
+        </EmptyState>
+      ) : (
+        <VirtualList
+          items={messages ?? []}
+          estimateHeight={estimateHeight}
+          renderItem={renderMessage}
+          onNearTop={() => more && !error && feed.loadOlder()}
+          labelledBy={titleId}
+          handle={list}
+        >
+          {turns.map((turn) => (
+            <TurnView
+              key={`${turn.re} ${turn.agent}`}
+              turn={turn}
+              agents={agents}
+              isOnline={session !== undefined}
+              onStop={() => stop(turn.re)}
+            />
+          ))}
+        </VirtualList>
+      )}
+      <div class="vr-spoken" aria-live="polite">
+        {latest && (
+          <span key={latest.id}>{`${authorName(latest, agents)}: ${latest.text.slice(0, ANNOUNCED_CHARACTERS)}`}</span>
+        )}
+      </div>
+      <div class="vr-dock">
+        {error && session && (
+          <Banner tone="error" action={{ label: 'Try again', run: () => feed.reload() }}>
+            {error}
+          </Banner>
+        )}
+        {action.error && <Banner tone="error">{action.error}</Banner>}
+        {children}
+        <Composer draftKey={`draft:${channel.id}`} placeholder={`Message #${channel.name}`} onSend={post} />
+      </div>
+    </>
+  );
+}
+
+function estimateHeight({ text }: Message): number {
+  return 72 + Math.min(Math.floor(text.length / 3), 10_000);
+}

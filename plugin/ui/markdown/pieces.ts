@@ -1,0 +1,81 @@
+// The parser takes quadratic time on some texts, and a streaming reply would be parsed again at every word. So a text
+// is cut into short pieces that parse on their own. A cut depends only on what precedes it, so as a text grows, only
+// its last piece changes.
+
+export interface Piece {
+  /** `code` is the inside of a fence; `plain` is too intricate to parse in time. */
+  kind: 'markdown' | 'code' | 'plain';
+  text: string;
+  /** Where it ends in the whole text. */
+  end: number;
+}
+
+/** Past this many characters a piece ends at the next block. */
+const ENOUGH = 1000;
+/** No Markdown piece is longer, a repeated table head aside. */
+const LONGEST = 4000;
+const LONGEST_CODE = 40_000;
+const MOST_DELIMITERS = 1000;
+
+const FENCE = /^(?:(`{3,})[^`]*|(~{3,})[^]*)$/;
+const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])[\t ]/;
+const TABLE_RULE = /^(?=.*\|)(?=.*-)[\t |:-]+\s*$/;
+const DEEP_NESTING = /^(?:[\t ]*(?:>|(?:[-*+]|\d{1,9}[.)])[\t ])){16}/m;
+
+/** Lazy, so that a reader of the first pieces does not pay for the rest. */
+export function* piecesOf(source: string): Generator<Piece> {
+  let text = '';
+  let fence: string | undefined;
+  let tableHead = '';
+  let previous = '';
+  let end = 0;
+  function* flush(): Generator<Piece> {
+    if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), end };
+    else if (text.trim() !== '') yield { kind: isIntricate(text) ? 'plain' : 'markdown', text, end };
+    text = '';
+  }
+
+  for (const { line, isWhole } of linesOf(source)) {
+    const [, ticks, tildes] = (isWhole && FENCE.exec(line)) || [];
+    if (fence) {
+      const isClosing = isWhole && /^ {0,3}(?:`+|~+)\s*$/.test(line) && line.includes(fence);
+      if (isClosing || text.length + line.length > LONGEST_CODE) yield* flush();
+      if (isClosing) fence = undefined;
+      else text += line;
+    } else if (ticks ?? tildes) {
+      yield* flush();
+      fence = ticks ?? tildes;
+      tableHead = '';
+    } else {
+      const startsBlock = /^\S/.test(line) && (previous.trim() === '' || LIST_ITEM.test(line));
+      if (!line.includes('|')) tableHead = '';
+      if (text.length + line.length > LONGEST || (text.length >= ENOUGH && startsBlock)) {
+        yield* flush();
+        text = tableHead;
+      }
+      if (previous.length + line.length < ENOUGH && TABLE_RULE.test(line)) tableHead ||= previous + line;
+      text += line;
+    }
+    previous = line;
+    end += line.length;
+  }
+  yield* flush();
+}
+
+/** Lines with their ends. One that is too long for a piece comes in parts, cut at a space where it has one. */
+function* linesOf(source: string): Generator<{ line: string; isWhole: boolean }> {
+  let isAtMargin = true;
+  for (let start = 0; start < source.length;) {
+    const ahead = source.slice(start, start + LONGEST);
+    const isLast = start + ahead.length === source.length;
+    const lineEnd = ahead.indexOf('\n') + 1 || (isLast ? ahead.length : 0);
+    const length = lineEnd || ahead.lastIndexOf(' ') + 1 || ahead.length - Number(/[\ud800-\udbff]$/.test(ahead));
+    yield { line: ahead.slice(0, length), isWhole: isAtMargin && lineEnd > 0 };
+    isAtMargin = lineEnd > 0;
+    start += length;
+  }
+}
+
+function isIntricate(text: string): boolean {
+  return (text.match(/[*_~[\]]/g)?.length ?? 0) > MOST_DELIMITERS || DEEP_NESTING.test(text);
+}

@@ -1,0 +1,34 @@
+import type { ComponentChildren } from 'preact';
+import { useId } from 'preact/hooks';
+import type { Message } from '../../core/message.ts';
+import { Icon, type IconName } from './icon.tsx';
+
+const ICONS: Partial<Record<Message['kind'], IconName>> = { person: 'person', agent: 'agent', notice: 'alert' };
+
+interface Props {
+  kind: Message['kind'];
+  author: string;
+  /** What follows the author's name. */
+  heading?: ComponentChildren;
+  isLive?: boolean;
+  children: ComponentChildren;
+}
+
+/** What a message and a reply that is still being written have in common, so that one can replace the other in place. */
+export function MessageFrame({ kind, author, heading, isLive, children }: Props) {
+  const authorId = useId();
+  return (
+    <article class="vr-message" data-kind={kind} aria-labelledby={authorId} aria-busy={isLive}>
+      <div class="vr-message-head">
+        <span class="vr-avatar">
+          <Icon name={ICONS[kind] ?? 'chat'} />
+        </span>
+        <span class="vr-author" id={authorId}>
+          {author}
+        </span>
+        {heading}
+      </div>
+      <div class="vr-message-body">{children}</div>
+    </article>
+  );
+}

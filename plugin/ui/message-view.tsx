@@ -1,0 +1,50 @@
+import { authorName, type Message } from '../../core/message.ts';
+import type { RoomState } from '../../core/protocol.ts';
+import { CopyButton } from './copy-button.tsx';
+import { Markdown } from './markdown/markdown.tsx';
+import { MessageFrame } from './message-frame.tsx';
+import type { Offer } from './offers.ts';
+import { ReplyDetails } from './reply-details.tsx';
+
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
+const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+
+interface Props {
+  message: Message;
+  agents: RoomState['agents'];
+  offer?: Offer;
+  onRetry: (id: string) => void;
+}
+
+export function MessageView({ message, agents, offer, onRetry }: Props) {
+  const { kind, text, meta } = message;
+  // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
+  const isImported = meta.origin === 'import';
+  const button = offer && (
+    <button type="button" class="vr-small-button" onClick={() => onRetry(offer.re)}>
+      {offer.label}
+    </button>
+  );
+  const heading = (
+    <>
+      <time dateTime={meta.at}>{formatTime(meta.at)}</time>
+      <span class="vr-message-actions">
+        {isImported && button}
+        <CopyButton text={text} label="Copy" />
+      </span>
+    </>
+  );
+  return (
+    <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
+      <Markdown text={text} />
+      <ReplyDetails meta={meta} />
+      {button && !isImported && <div class="vr-message-foot">{button}</div>}
+    </MessageFrame>
+  );
+}
+
+function formatTime(instant: string): string {
+  const date = new Date(instant);
+  if (Number.isNaN(date.getTime())) return instant;
+  return (date.toDateString() === new Date().toDateString() ? TIME : DAY_AND_TIME).format(date);
+}

@@ -1,0 +1,32 @@
+import type { Meta, Usage } from '../../core/message.ts';
+import { baseName, withoutMd } from '../../core/paths.ts';
+import { Icon } from './icon.tsx';
+import { NoteLink } from './note-link.tsx';
+
+/** The line under a reply: whether it is whole, the files that it made, and what it took. */
+export function ReplyDetails({ meta: { cut, files = [], model, usage } }: { meta: Meta }) {
+  const facts = [model, usage && formatTokens(usage), usage?.cost && formatCost(usage.cost)].filter(Boolean);
+  if (!cut && files.length === 0 && facts.length === 0) return null;
+  return (
+    <div class="vr-message-foot">
+      {cut && <span class="vr-cut">{cut === 'stopped' ? 'Stopped' : 'Cut off at the model’s output limit'}</span>}
+      {files.map((path) => (
+        <span class="vr-file">
+          <Icon name="file" />
+          <NoteLink link={{ target: path }}>{withoutMd(baseName(path))}</NoteLink>
+        </span>
+      ))}
+      {facts.length > 0 && <span>{facts.join(' · ')}</span>}
+    </div>
+  );
+}
+
+/** Empty when the server counted nothing. */
+function formatTokens({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): string {
+  const read = input + cacheRead + cacheWrite;
+  return read + output > 0 ? `${read.toLocaleString()} tokens in, ${output.toLocaleString()} out` : '';
+}
+
+function formatCost(dollars: number): string {
+  return dollars < 0.0001 ? 'under $0.0001' : `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
+}

@@ -1,0 +1,28 @@
+import type { LiveTurn, RoomState } from '../../core/protocol.ts';
+import { Icon } from './icon.tsx';
+import { Markdown } from './markdown/markdown.tsx';
+import { MessageFrame } from './message-frame.tsx';
+
+interface Props {
+  turn: LiveTurn;
+  agents: RoomState['agents'];
+  isOnline: boolean;
+  onStop: () => void;
+}
+
+/** A reply that is being written. */
+export function TurnView({ turn: { agent, text, activity }, agents, isOnline, onStop }: Props) {
+  const doing = activity ?? (text === '' ? 'Thinking…' : 'Writing…');
+  return (
+    <MessageFrame kind="agent" author={agents.find(({ id }) => id === agent)?.name ?? agent} isLive>
+      <Markdown text={text} />
+      <div class="vr-activity">
+        <Icon name="spinner" />
+        <span>{isOnline ? doing : 'Waiting for the bridge…'}</span>
+        <button type="button" class="vr-small-button" disabled={!isOnline} onClick={onStop}>
+          Stop
+        </button>
+      </div>
+    </MessageFrame>
+  );
+}
