@@ -1,0 +1,49 @@
+import { isSpeech } from '../../core/message.ts';
+import { parseTranscript } from '../../core/transcript.ts';
+import type { Passage } from './engine/passage.ts';
+import { bomLength } from './note-passages.ts';
+
+/** A transcript is parsed in stretches of about this size, so that a large one does not hold the event loop. */
+const STRETCH_BYTES = 200_000;
+const NEWLINE = 10;
+
+/** A passage for each message from the byte `from` on, which is 0 or the end of a message. */
+export function* chatPassages(bytes: Buffer, from: number): Generator<Passage> {
+  let stretchBytes = STRETCH_BYTES;
+  for (let start = from || bomLength(bytes); start < bytes.length;) {
+    const lineEnd = bytes.indexOf(NEWLINE, start + stretchBytes);
+    const stretch = bytes.subarray(start, lineEnd < 0 ? bytes.length : lineEnd);
+    const text = stretch.toString();
+    const byteAt = byteOffsets(text, stretch);
+    let parsed = 0;
+    for (const block of parseTranscript(text)) {
+      if (!block.message) continue;
+      const blockStart = byteAt(block.start);
+      parsed = byteAt(block.end);
+      if (!isSpeech(block.message)) continue;
+      const body = block.message.text;
+      yield { start: start + blockStart, end: start + parsed, headingStart: 0, headingEnd: 0, isMessage: true, body };
+    }
+    if (lineEnd < 0) return;
+    start += parsed;
+    stretchBytes = parsed === 0 ? stretchBytes * 2 : STRETCH_BYTES;
+  }
+}
+
+/**
+ * Turns rising offsets in `text`, each at a line's start or end, into offsets in the `bytes` that it was decoded from.
+ * It counts lines, because a byte that is not UTF-8 changes size when decoded.
+ */
+function byteOffsets(text: string, bytes: Buffer): (offset: number) => number {
+  if (text.length === bytes.length) return (offset) => offset;
+  let character = 0;
+  let byte = 0;
+  return (offset) => {
+    if (offset === text.length) return bytes.length;
+    while (character < offset) {
+      character = text.indexOf('\n', character) + 1;
+      byte = bytes.indexOf(NEWLINE, byte) + 1;
+    }
+    return byte - (character - offset);
+  };
+}

@@ -1,0 +1,115 @@
+import { crc32 } from 'node:zlib';
+import { checkLimit } from '../../core/limits.ts';
+import { withOpenFile, type OpenFile } from '../vault/open-file.ts';
+import type { Stamp, Vault } from '../vault/vault.ts';
+import { chatPassages } from './chat-passages.ts';
+import { saveStrings, type SavedArrays } from './engine/arrays.ts';
+import { Engine } from './engine/engine.ts';
+import { filePassages } from './note-passages.ts';
+
+const EXTENSIONS = new Set(
+  `md markdown mdx qmd rmd txt text org rst adoc tex bib csv tsv srt vtt log json jsonl yaml yml toml ini xml html htm
+  css js jsx mjs ts tsx py rb go rs java kt swift c h cpp hpp cs php lua r sh ps1 sql`.split(/\s+/),
+);
+
+/** What opening a file costs, counted in bytes indexed. */
+const FILE_COST = 2000;
+const SAVED_NUMBERS = 6;
+
+export function isSearchable(path: string): boolean {
+  const dot = path.lastIndexOf('.');
+  return dot > 0 && EXTENSIONS.has(path.slice(dot + 1).toLowerCase());
+}
+
+/** A file as it was when indexed. */
+export interface IndexedFile extends Stamp {
+  isTranscript: boolean;
+  /** In a transcript: the bytes that hold all its indexed messages, and their CRC-32. While they stay, so do those. */
+  settled: number;
+  checksum: number;
+}
+
+/** The engine, and which state of each file it holds. */
+export class FileIndex {
+  readonly engine = new Engine();
+  readonly files = new Map<string, IndexedFile>();
+  /** What it would cost to repeat all changes since this object was made, in bytes indexed. */
+  work = 0;
+
+  /** What it would cost to index everything again, in the same unit. */
+  get worth(): number {
+    let sum = 0;
+    for (const { size } of this.files.values()) sum += FILE_COST + size;
+    return sum;
+  }
+
+  /** Indexes a file as it is now, a passage a step. If it throws or is stopped early, the file is out of the index. */
+  *update(vault: Vault, path: string, isTranscript: boolean): Generator<void> {
+    const known = this.files.get(path);
+    this.files.delete(path);
+    try {
+      const { stamp, bytes } = withOpenFile(vault, path, (file) => readText(file, isTranscript));
+      const wasAppended = isTranscript && known && crc32(bytes.subarray(0, known.settled)) === known.checksum;
+      const from = wasAppended ? known.settled : 0;
+      if (from === 0) this.engine.remove(path);
+      let end = from;
+      for (const passage of isTranscript ? chatPassages(bytes, from) : filePassages(path, bytes)) {
+        this.engine.add(path, passage);
+        // The line end is part of a message: without it, more text could still spoil the closing id.
+        end = passage.end + 1;
+        yield;
+      }
+      const settled = isTranscript && end <= bytes.length ? end : 0;
+      const checksum = settled && crc32(bytes.subarray(from, settled), from && known?.checksum);
+      const { size, mtimeMs, ctimeMs } = stamp;
+      this.files.set(path, { size, mtimeMs, ctimeMs, isTranscript, settled, checksum });
+      this.work += FILE_COST + bytes.length - from;
+    } finally {
+      if (!this.files.has(path)) this.engine.remove(path);
+    }
+  }
+
+  remove(path: string): void {
+    if (this.files.delete(path)) this.work += FILE_COST;
+    this.engine.remove(path);
+  }
+
+  /** Not while an `update` is under way. */
+  save(): ArrayBufferView[] {
+    const numbers = new Float64Array(this.files.size * SAVED_NUMBERS);
+    let at = 0;
+    for (const { size, mtimeMs, ctimeMs, isTranscript, settled, checksum } of this.files.values()) {
+      numbers.set([size, mtimeMs, ctimeMs, Number(isTranscript), settled, checksum], SAVED_NUMBERS * at++);
+    }
+    return [...this.engine.save(), numbers, ...saveStrings([...this.files.keys()])];
+  }
+
+  static load(saved: SavedArrays): FileIndex {
+    const index = new FileIndex();
+    index.engine.load(saved);
+    const numbers = new Float64Array(saved.next());
+    let at = 0;
+    const next = () => numbers[at++] ?? 0;
+    for (const path of saved.strings()) {
+      index.files.set(path, {
+        size: next(),
+        mtimeMs: next(),
+        ctimeMs: next(),
+        isTranscript: next() === 1,
+        settled: next(),
+        checksum: next(),
+      });
+    }
+    return index;
+  }
+}
+
+function readText(file: OpenFile, isTranscript: boolean): { stamp: Stamp; bytes: Buffer } {
+  // A transcript is ours: a busy day may pass the limit, and a message may hold any character.
+  if (!isTranscript) checkLimit('TEXT_FILE_BYTES', file.stamp.size, 'It', 'Split the file.');
+  const bytes = file.read(0, file.stamp.size);
+  if (!isTranscript && bytes.subarray(0, 8000).includes(0)) {
+    throw new Error('It is not UTF-8 text. If it is text, save it again as UTF-8.');
+  }
+  return { stamp: file.stamp, bytes };
+}
