@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
 import type { AuthEvent, AuthPrompt } from '@earendil-works/pi-ai';
+import { messageOf } from '../../core/errors.ts';
 import type { Models } from '../models/models.ts';
 
 /** Signs in to a provider in the terminal. It talks on stderr, which leaves stdout to the command's result. */
@@ -47,6 +48,9 @@ export async function login(models: Models, provider: string): Promise<void> {
   try {
     const notify = (event: AuthEvent) => void process.stderr.write(`${describe(event)}\n`);
     await models.login(provider, { signal: cancel.signal, prompt: ask, notify });
+  } catch (error) {
+    if (!messageOf(error).includes('fetch failed')) throw error;
+    throw new Error(`${provider} cannot be reached. Check the network, then run the command again.`, { cause: error });
   } finally {
     terminal.close();
   }

@@ -6,6 +6,8 @@ import { builtinProviders } from '@earendil-works/pi-ai/providers/all';
 // Without these, Pi looks for the code in files beside its own, which a bundle does not have.
 registerLazyBedrockProvider();
 registerLazyOAuthFlows();
+// On Node 20 the AWS client warns about its own later versions, which are not the one in the bundle.
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 /** Pi's providers of chat models, without Anthropic's subscription login. */
 export const CATALOGUE: Provider[] = builtinProviders()
