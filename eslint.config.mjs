@@ -58,6 +58,8 @@ export default defineConfig(
     },
   },
   { files: ['{core,plugin}/**/*.{ts,tsx}'], extends: [obsidianmd.configs.recommended] },
+  // The page runs in a browser, which has no App to keep its drafts.
+  { files: ['plugin/page/main.tsx'], rules: { 'no-restricted-globals': 'off' } },
 
   forbid('core/**/*.ts', folders('bridge', 'plugin'), node, obsidian, grayMatter),
   forbid('bridge/*.ts', folders('plugin'), obsidian, grayMatter, files),

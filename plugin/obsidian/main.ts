@@ -1,9 +1,9 @@
 import { FileSystemAdapter, Plugin } from 'obsidian';
-import { SETTINGS_NOTE } from '../../core/layout.ts';
 import type { Connection } from '../ui/connection.ts';
 import type { Host } from '../ui/host.ts';
 import { Store } from '../ui/store.ts';
 import { CHAT_ICON, CHAT_VIEW, ChatView } from './chat-view.tsx';
+import { holdsRoom } from './holds-room.ts';
 import { Launcher } from './launch/launcher.ts';
 import { obsidianHost } from './obsidian-host.ts';
 import { NODE_PATH, SettingsTab } from './settings-tab.ts';
@@ -43,7 +43,7 @@ export default class VaultroomPlugin extends Plugin {
       return connection.set({ state: 'failed', title: 'Vaultroom needs the desktop app.' });
     }
     const launcher = new Launcher(vault.adapter.getBasePath(), () => host.load(NODE_PATH));
-    const hasRoom = () => vault.getRoot().children.some(({ path }) => vault.getFileByPath(`${path}/${SETTINGS_NOTE}`));
+    const hasRoom = () => holdsRoom(vault);
     await new Supervisor({ launcher, connection, hasRoom, version: this.manifest.version, signal }).run();
   }
 

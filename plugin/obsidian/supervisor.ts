@@ -14,7 +14,7 @@ const POLL_MS = 1500;
 interface Parts {
   launcher: Pick<Launcher, 'findRunning' | 'serve' | 'createRoom'>;
   connection: Store<Connection>;
-  hasRoom: () => boolean;
+  hasRoom: () => Promise<boolean>;
   version: string;
   /** Aborts when the plugin unloads. */
   signal: AbortSignal;
@@ -59,7 +59,7 @@ export class Supervisor {
 
   async #ensureRoom(): Promise<void> {
     const { launcher, hasRoom, signal } = this.#parts;
-    if (this.#hasMadeRoom || hasRoom()) return;
+    if (this.#hasMadeRoom || (await hasRoom())) return;
     const isAsked = await this.#ask(
       {
         state: 'no-room',
@@ -112,17 +112,17 @@ export class Supervisor {
   /** Waits for the person, who may also start a bridge themselves. */
   async #fail(detail: string): Promise<void> {
     const { hasRoom } = this.#parts;
-    const hadRoom = hasRoom();
+    const hadRoom = await hasRoom();
     await this.#ask(
       { state: 'failed', title: 'The bridge is not running.', detail },
       'Try again',
-      async () => hasRoom() !== hadRoom || (await this.#attach()),
+      async () => (await hasRoom()) !== hadRoom || (await this.#attach()),
     );
     this.#show({ state: 'connecting', title: 'Connecting…' });
   }
 
   /** Shows a button. Resolves with true when it is chosen, or with false once `isOver` makes it needless. */
-  async #ask(offline: Offline, label: string, isOver: () => boolean | Promise<boolean>): Promise<boolean> {
+  async #ask(offline: Offline, label: string, isOver: () => Promise<boolean>): Promise<boolean> {
     const { signal: asked } = (this.#asked = new AbortController());
     this.#show({ ...offline, action: { label, run: () => this.tryAgain() } });
     while (!this.#parts.signal.aborted) {

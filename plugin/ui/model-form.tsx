@@ -98,7 +98,7 @@ export function ModelForm({ current = '', onClose }: { current?: string; onClose
           label="API key"
           hint={`${isLocal ? 'Only if the server asks for one. ' : ''}Kept on this device, never in the vault.${isLocal ? '' : keeps}`}
         >
-          <input type="password" required={!isLocal && !provider?.ready} {...bind('key')} />
+          <input type="password" {...bind('key')} />
         </Field>
         {task.error && <Banner tone="error">{task.error}</Banner>}
         <div class="vr-dialog-buttons">

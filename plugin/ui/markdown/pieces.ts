@@ -31,7 +31,7 @@ export function* piecesOf(source: string): Generator<Piece> {
   let end = 0;
   function* flush(): Generator<Piece> {
     if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), end };
-    else if (text.trim() !== '') yield { kind: isIntricate(text) ? 'plain' : 'markdown', text, end };
+    else if (text !== '') yield { kind: isIntricate(text) ? 'plain' : 'markdown', text, end };
     text = '';
   }
 
