@@ -1,7 +1,8 @@
 import { baseName, isNote, withoutMd } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
-import type { Passage } from './engine/passage.ts';
-import { piecesOf, sectionsOf, type Range, type Section } from './sections.ts';
+import { Asides } from './asides.ts';
+import type { Fields, Passage } from './engine/passage.ts';
+import { piecesOf, sectionsOf, type Range } from './sections.ts';
 
 /** Every passage repeats the note's names, so their length is bounded. */
 const CONTEXT_CHARACTERS = 300;
@@ -13,7 +14,7 @@ const CONTEXT_CHARACTERS = 300;
 const LABEL = /^["']?(?:(title|alias(?:es)?)|tags?)["']?[\t ]*:(.*(?:\r?\n[\t -].*)*)/gim;
 const INLINE_TAG = /(?<!\S)#[\p{L}_\u2060][\p{L}\p{M}\p{N}_/-]*/gu;
 
-export interface Labels {
+interface Labels {
   names: string[];
   /** Tags, and other words that say what the whole note is about. */
   topic: string;
@@ -24,65 +25,89 @@ export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
   const raw = bytes.toString('latin1');
   const start = bomLength(bytes);
   const labels = { names: [withoutMd(baseName(path))], topic: '' };
-  if (!isNote(path)) return yield* passagesOf(bytes, raw, [{ start, end: raw.length, headings: [] }], labels);
+  if (!isNote(path)) {
+    yield* labelled(plainPassages(raw, start), labels);
+    return;
+  }
 
   const { yaml, body } = splitNote(raw.slice(start));
   if (yaml !== undefined) {
-    const yamlStart = raw.indexOf('\n') + 1;
-    const range = { start: yamlStart, end: yamlStart + yaml.length };
-    const properties = textOf(bytes, range);
+    const properties = decode(yaml);
     for (const [, name, value = ''] of properties.matchAll(LABEL)) {
       if (name === undefined) labels.topic += ` ${value}`;
-      else labels.names.push(...value.split(name.toLowerCase() === 'title' ? '\n' : /[\n,]/));
+      else labels.names = labels.names.concat(value.split(name.toLowerCase() === 'title' ? '\n' : /[\n,]/));
     }
-    const context = contextOf(labels);
-    for (const piece of /[^\s]/.test(properties.replace(LABEL, '')) ? piecesOf(raw, range) : []) {
-      yield passageAt(piece, undefined, textOf(bytes, piece).replace(LABEL, ''), '', '', context);
+    const yamlStart = raw.indexOf('\n') + 1;
+    const hasOthers = properties.replace(LABEL, '').trim() !== '';
+    for (const piece of hasOthers ? piecesOf(raw, { start: yamlStart, end: yamlStart + yaml.length }) : []) {
+      const others = decode(raw.slice(piece.start, piece.end)).replace(LABEL, '');
+      yield passageAt(piece, undefined, { body: others, context: contextOf(labels) });
     }
   }
-  yield* passagesOf(bytes, raw, sectionsOf(raw, raw.length - body.length), labels);
+  yield* labelled(markdownPassages(raw, raw.length - body.length), labels);
 }
 
 /** The passages of Markdown that has no frontmatter. There is always one. */
 export function bodyPassages(bytes: Buffer, labels: Labels): Generator<Passage> {
-  const raw = bytes.toString('latin1');
-  return passagesOf(bytes, raw, sectionsOf(raw, 0), labels);
+  return labelled(markdownPassages(bytes.toString('latin1'), 0), labels);
 }
 
 export function bomLength(bytes: Buffer): number {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 }
 
-function* passagesOf(bytes: Buffer, raw: string, sections: Iterable<Section>, labels: Labels): Generator<Passage> {
-  const noteContext = contextOf(labels);
-  let names = labels.names.join('\n');
-  let noteTopic = labels.topic;
-  let isFirst = true;
-  for (const section of sections) {
-    const headings = section.headings.map((heading) => textOf(bytes, heading));
-    const heading = headings.pop() ?? '';
-    const context = `${noteContext} ${headings.join(' ')}`;
-    for (const piece of piecesOf(raw, section)) {
-      const body = textOf(bytes, piece);
-      const tags = body.includes('#') ? (body.match(INLINE_TAG)?.join(' ') ?? '') : '';
-      yield passageAt(piece, section.headings.at(-1), body, names, `${heading} ${tags} ${noteTopic}`, context);
-      names = noteTopic = '';
-      isFirst = false;
-    }
+function* plainPassages(raw: string, start: number): Generator<Passage> {
+  for (const piece of piecesOf(raw, { start, end: raw.length })) {
+    yield passageAt(piece, undefined, { body: decode(raw.slice(piece.start, piece.end)) });
   }
-  if (isFirst) yield passageAt({ start: 0, end: 0 }, undefined, '', names, noteTopic, '');
 }
 
-function passageAt(
-  { start, end }: Range,
-  heading: Range | undefined,
-  body: string,
-  names: string,
-  topic: string,
-  context: string,
-): Passage {
-  const headingStart = heading?.start ?? 0;
-  return { start, end, headingStart, headingEnd: heading?.end ?? 0, isMessage: false, body, names, topic, context };
+function* markdownPassages(raw: string, from: number): Generator<Passage> {
+  for (const section of sectionsOf(raw, from)) {
+    const headings = section.headings.map(({ start, end }) => decode(raw.slice(start, end)));
+    const heading = headings.pop() ?? '';
+    const asides = new Asides(raw, section);
+    for (const piece of piecesOf(raw, section)) {
+      const { shown, aside } = asides.split(piece);
+      const body = decode(shown);
+      const tags = (body.includes('#') && body.match(INLINE_TAG)) || [];
+      const fields = { body, topic: [heading, ...tags].join(' '), context: headings.join(' '), aside: decode(aside) };
+      yield passageAt(piece, section.headings.at(-1), fields);
+    }
+  }
+}
+
+/** Gives the labels to the opening passage, which is the first with words to read, and the names to all as context. */
+function* labelled(passages: Iterable<Passage>, labels: Labels): Generator<Passage> {
+  const context = contextOf(labels);
+  const open = (passage: Passage) =>
+    Object.assign(passage, { names: labels.names.join('\n'), topic: `${passage.topic} ${labels.topic}` });
+  let waiting: Passage[] | undefined = [];
+  for (const passage of passages) {
+    passage.context = `${passage.context} ${context}`;
+    if (!waiting) yield passage;
+    else if (!hasWords(passage.body)) waiting.push(passage);
+    else {
+      yield* waiting;
+      waiting = undefined;
+      yield open(passage);
+    }
+  }
+  if (!waiting) return;
+  const [first = passageAt({ start: 0, end: 0 }, undefined, { body: '' }), ...others] = waiting;
+  yield open(first);
+  yield* others;
+}
+
+/** An image's description does not count, so that a banner does not stand for its note. */
+function hasWords(body: string): boolean {
+  return /[\p{L}\p{N}]/u.test(body.replace(/!\[.*/g, ''));
+}
+
+function passageAt({ start, end }: Range, heading: Range | undefined, fields: Partial<Fields>): Passage {
+  const { body = '', names = '', topic = '', context = '', aside = '' } = fields;
+  const { start: headingStart = 0, end: headingEnd = 0 } = heading ?? {};
+  return { start, end, headingStart, headingEnd, isMessage: false, body, names, topic, context, aside };
 }
 
 function contextOf({ names }: Labels): string {
@@ -90,6 +115,6 @@ function contextOf({ names }: Labels): string {
   return all.length <= CONTEXT_CHARACTERS ? all : all.slice(0, all.lastIndexOf(' ', CONTEXT_CHARACTERS) + 1);
 }
 
-function textOf(bytes: Buffer, { start, end }: Range): string {
-  return bytes.toString('utf8', start, end);
+function decode(raw: string): string {
+  return /[\x80-\xff]/.test(raw) ? Buffer.from(raw, 'latin1').toString() : raw;
 }

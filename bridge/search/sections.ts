@@ -18,7 +18,7 @@ const PASSAGE_BYTES = 1200;
 const HEADING_BYTES = 500;
 
 const STRUCTURE =
-  /^(?: {0,3}(#{1,6})[\t ]+(?=[^\t\r\n ])|(?:[\t >]|[-*+] )*(```+|~~~+)| {0,3}(==+|--+)(?=[\t ]*$))(.*)/gm;
+  /^(?: {0,3}(#{1,6})[\t ]+(?=[^\t\r\n ])|(?:[\t >]|[-*+] ){0,40}(```+|~~~+)| {0,3}(==+|--+)(?=[\t ]*$))(.*)/gm;
 
 /** Where to end a passage, best first: at a paragraph, line, sentence (also with 。) or word. */
 const BREAKS = [

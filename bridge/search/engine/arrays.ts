@@ -13,6 +13,19 @@ export function withRoom16(array: Uint16Array, length: number): Uint16Array {
   return longer;
 }
 
+/** Gives text as UTF-16 units. A loop over those is several times faster than one over V8's many forms of string. */
+export class Units {
+  readonly #units = new Uint16Array(8192);
+  readonly #bytes = Buffer.from(this.#units.buffer);
+
+  /** An array that starts with the units of `text`, valid until the next call. */
+  of(text: string): Uint16Array {
+    const units = text.length <= this.#units.length ? this.#units : new Uint16Array(text.length);
+    (units === this.#units ? this.#bytes : Buffer.from(units.buffer)).write(text, 'utf16le');
+    return units;
+  }
+}
+
 /** Takes saved arrays back, in the order in which they were saved. Numbers are used in place, without a copy. */
 export class SavedArrays {
   readonly #sections: Iterator<ArrayBuffer, undefined>;

@@ -12,7 +12,7 @@ export function bestMatches(scores: Scores, table: PassageTable, limit: number, 
   // A note's second passage can make the list only behind its first, so only the leaders' notes need a second look.
   const leaders = findLeaders(scores, table, limit);
   const followers = leaders.flatMap((leader) =>
-    leader.isMessage ? [] : findFollowers(leader, scores, table, perNote - 1),
+    leader.isMessage || perNote === 1 ? [] : findFollowers(leader, scores, table, perNote - 1),
   );
   return [...leaders, ...followers].sort(byRank).slice(0, limit);
 }
@@ -38,10 +38,11 @@ function cut(candidates: Candidate[], limit: number): Candidate[] {
   return candidates.sort(byRank).filter(isLeader).slice(0, limit);
 }
 
-function findFollowers(leader: Candidate, { values }: Scores, table: PassageTable, most: number): Candidate[] {
+function findFollowers(leader: Candidate, scores: Scores, table: PassageTable, most: number): Candidate[] {
+  const { values } = scores;
   const others: number[] = [];
   for (let id = table.latestOf(leader.source); id !== 0; id = table.previous(id)) {
-    if (id !== leader.id && values[id] !== 0) others.push(id);
+    if (id !== leader.id && values[id] !== 0 && scores.matchesOnItsOwn(id)) others.push(id);
   }
   return others
     .sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0) || a - b)

@@ -5,15 +5,13 @@ import { createOrama } from './orama.ts';
 import { PassageTable } from './passage-table.ts';
 import { byRank, type Match, type Passage, type Scope } from './passage.ts';
 import { MOST_PASSAGES, Postings } from './postings.ts';
+import { prominenceOf } from './prominence.ts';
 import { Scores } from './scores.ts';
 import { isStopTerm } from './terms.ts';
 import { View } from './view.ts';
 import { Vocabulary } from './vocabulary.ts';
 
 const RELEVANCE = { k: 1.2, b: 0.6 };
-
-/** How much a word weighs by where it stands, from 0 to 7. A name loses a step for each further word, down to `topic`. */
-const PROMINENCE = { name: 7, topic: 3, context: 2 };
 
 interface Request {
   limit: number;
@@ -123,10 +121,4 @@ export class Engine {
     this.#scores.compute(lists, view, relevance);
     return bestMatches(this.#scores, this.#table, limit, perNote).map(({ id, score }) => [id, score]);
   }
-}
-
-function prominenceOf(field: string, words: number): number {
-  if (field === 'names') return Math.max(PROMINENCE.name + 1 - words, PROMINENCE.topic + 1);
-  if (field === 'topic') return PROMINENCE.topic;
-  return field === 'context' ? PROMINENCE.context : 0;
 }

@@ -1,7 +1,7 @@
 import { components, create, type AnyDocument, type BM25Params, type TokenScore, type Tokenizer } from '@orama/orama';
 import type { Fields, Match, Passage } from './passage.ts';
 
-const SCHEMA = { body: 'string', names: 'string', topic: 'string', context: 'string' } as const;
+const SCHEMA = { body: 'string', names: 'string', topic: 'string', context: 'string', aside: 'string' } as const;
 
 export interface Document {
   /** The passage's number, as text. */
@@ -71,8 +71,8 @@ export function createOrama({ tokenizer, documents, index }: Parts) {
   return orama;
 }
 
-function fieldsOf({ body, names = '', topic = '', context = '' }: Fields) {
-  return { body, names, topic, context };
+function fieldsOf({ body, names = '', topic = '', context = '', aside = '' }: Fields) {
+  return { body, names, topic, context, aside };
 }
 
 class NumbersById extends Map<string, number> {

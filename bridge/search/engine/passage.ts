@@ -9,7 +9,7 @@ export interface Place {
   isMessage: boolean;
 }
 
-/** What is indexed of a passage. All but the body are labels, whose words weigh more. */
+/** What is indexed of a passage. Words are counted in the body; elsewhere only their presence matters. */
 export interface Fields {
   body: string;
   /** What the note is called, a name a line. Only its opening passage has these. */
@@ -18,6 +18,8 @@ export interface Fields {
   topic?: string;
   /** What it stands under: the note's names and the outer headings. */
   context?: string;
+  /** Text that a reader does not see. */
+  aside?: string;
 }
 
 export interface Passage extends Place, Fields {}

@@ -1,4 +1,4 @@
-import { withRoom, withRoom16, type SavedArrays } from './arrays.ts';
+import { Units, withRoom, withRoom16, type SavedArrays } from './arrays.ts';
 
 export const HASH_START = 0x811c9dc5 | 0;
 
@@ -7,11 +7,13 @@ export function hashOn(hash: number, unit: number): number {
   return Math.imul(hash ^ unit, 0x01000193);
 }
 
-function hashOf(text: string): number {
+function hashOf(units: Uint16Array, length: number): number {
   let hash = HASH_START;
-  for (let at = 0; at < text.length; at++) hash = hashOn(hash, text.charCodeAt(at));
+  for (let at = 0; at < length; at++) hash = hashOn(hash, units[at] ?? 0);
   return hash;
 }
+
+const scratch = new Units();
 
 /**
  * Numbers strings from 0. Unlike a Map it looks up a part of a text without making a string of it, keeps no text alive
@@ -31,10 +33,11 @@ export class StringTable {
 
   /** -1 when absent. */
   find(text: string): number {
-    return this.findPart(text, 0, text.length, hashOf(text));
+    const units = scratch.of(text);
+    return this.findPart(units, 0, text.length, hashOf(units, text.length));
   }
 
-  findPart(text: string, start: number, end: number, hash: number): number {
+  findPart(text: Uint16Array, start: number, end: number, hash: number): number {
     const slots = this.#slots;
     const units = this.#units;
     const mask = slots.length - 2;
@@ -45,19 +48,20 @@ export class StringTable {
       let unit = this.#starts[entry] ?? 0;
       if (this.#starts[entry + 1] !== unit + end - start) continue;
       let at = start;
-      while (at < end && units[unit++] === text.charCodeAt(at)) at++;
+      while (at < end && units[unit++] === text[at]) at++;
       if (at === end) return entry;
     }
   }
 
   /** The number of `text`, which is added if it is new. */
   add(text: string): number {
-    const hash = hashOf(text);
-    const known = this.findPart(text, 0, text.length, hash);
+    const units = scratch.of(text);
+    const hash = hashOf(units, text.length);
+    const known = this.findPart(units, 0, text.length, hash);
     if (known >= 0) return known;
     const start = this.#starts[this.#size] ?? 0;
     this.#units = withRoom16(this.#units, start + text.length);
-    for (let at = 0; at < text.length; at++) this.#units[start + at] = text.charCodeAt(at);
+    for (let at = 0; at < text.length; at++) this.#units[start + at] = units[at] ?? 0;
     this.#starts = withRoom(this.#starts, this.#size + 2);
     this.#starts[++this.#size] = start + text.length;
     if (this.#size * 3 > this.#slots.length) this.#growSlots();

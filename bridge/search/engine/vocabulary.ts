@@ -1,5 +1,5 @@
 import type { Tokenizer } from '@orama/orama';
-import { withRoom, type SavedArrays } from './arrays.ts';
+import { Units, withRoom, type SavedArrays } from './arrays.ts';
 import { HASH_START, hashOn, StringTable } from './string-table.ts';
 import { queryTermsOf, termsOf } from './terms.ts';
 
@@ -17,6 +17,7 @@ export class Vocabulary implements Tokenizer {
   /** What the last `scan` found. */
   scanned: Uint32Array = new Uint32Array(256);
 
+  readonly #units = new Units();
   #terms = new StringTable();
   #runs = new StringTable();
   /** The terms of run `n` lie in `#runTerms`, from `#runStarts[n]` to `#runStarts[n + 1]`. */
@@ -30,17 +31,19 @@ export class Vocabulary implements Tokenizer {
 
   /** Puts the numbers of the terms of `text` in `scanned`, and returns how many there are. */
   scan(text: string): number {
+    const units = this.#units.of(text);
+    const length = text.length;
     let count = 0;
-    for (let at = 0; at < text.length; at++) {
+    for (let at = 0; at < length; at++) {
       const start = at;
       let hash = HASH_START;
-      for (; at < text.length; at++) {
-        const unit = text.charCodeAt(at);
+      for (; at < length; at++) {
+        const unit = units[at] ?? 0;
         if (unit < 128 && IN_RUN[unit] === 0) break;
         hash = hashOn(hash, unit);
       }
       if (at === start) continue;
-      const run = this.#runs.findPart(text, start, at, hash);
+      const run = this.#runs.findPart(units, start, at, hash);
       if (run < 0) {
         count = this.#scanNewRun(text.slice(start, at), count);
         continue;
