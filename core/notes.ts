@@ -4,19 +4,16 @@ import { FORMAT } from './layout.ts';
 import * as property from './properties.ts';
 
 export const settingsProperties = property.properties({
-  format: property.text
-    .refine(
-      (format) => Number(format) === FORMAT,
-      `is not ${FORMAT}, the one that this version reads; update Vaultroom`,
-    )
-    .optional(),
+  format: property.text.refine(
+    (format) => Number(format) === FORMAT,
+    `is not ${FORMAT}, the one that this version reads; update Vaultroom`,
+  ),
   /** The device that answers messages written on phones. */
   home: property.text.optional(),
   model: property.modelName.optional(),
   memoryRoot: property.vaultFolder.optional(),
   exclude: property.vaultPaths.default([]),
 });
-export type Settings = z.infer<typeof settingsProperties>;
 
 export const agentFields = {
   id: property.name.optional(),
@@ -37,16 +34,21 @@ export interface Agent extends z.infer<typeof agentProperties> {
   instructions: string;
   /** The agent's note. */
   path: string;
+  /** Why the note cannot be used. While it is set, the agent does nothing. */
+  fault?: string;
 }
 
-export const channelProperties = property.properties({
-  id: property.name.optional(),
-  mode: property.oneOf(['auto', 'mention']).default('auto'),
-  members: property.list.optional(),
-  /** Folders that agents may read. The empty string is the whole vault. */
-  reads: property.vaultPaths.default(['']),
-  writes: property.vaultPaths.default([]),
-});
+export const channelProperties = property.properties(
+  {
+    id: property.name.optional(),
+    mode: property.oneOf(['auto', 'mention']).default('auto'),
+    members: property.list.optional(),
+    /** Folders that agents may read. The empty string is the whole vault. */
+    reads: property.vaultPaths.default(['']),
+    writes: property.vaultPaths.default([]),
+  },
+  ['reads'],
+);
 
 export interface Channel extends z.infer<typeof channelProperties> {
   id: string;

@@ -3,19 +3,27 @@ import * as z from 'zod';
 import { isHidden, isSafeName, tidyPath } from './paths.ts';
 import { parseWikilink } from './wikilink.ts';
 
-/** An object whose keys match in any letter case, with or without `_`, `-` or spaces. An empty value counts as absent. */
-export function properties<Shape extends z.ZodRawShape>(shape: Shape) {
+/** Passing over one of these slips would open folders that the person meant to close. */
+const SLIPS = { excludes: 'exclude', excluded: 'exclude', read: 'reads', member: 'members', tag: 'tags' };
+
+/**
+ * An object whose keys match in any letter case, with or without `_`, `-` or spaces.
+ * An empty value counts as absent, except that for the keys in `lists` it is an empty list.
+ */
+export function properties<Shape extends z.ZodRawShape>(shape: Shape, lists: string[] = []) {
   const plain = (key: string) => key.toLowerCase().replace(/[\s_-]/g, '');
   const names = new Map(Object.keys(shape).map((name) => [plain(name), name]));
+  for (const [slip, name] of Object.entries(SLIPS)) if (name in shape) names.set(slip, name);
   return z.preprocess(
     (given, context) => {
       if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
       const known: Record<string, unknown> = {};
       for (const [key, value] of Object.entries(given)) {
         const name = names.get(plain(key));
-        if (name === undefined || value === null || value === '') continue;
+        const isEmpty = value === null || value === '';
+        if (name === undefined || (isEmpty && !lists.includes(name))) continue;
         if (name in known) context.addIssue({ code: 'custom', path: [name], message: 'is given twice; keep one' });
-        known[name] = value;
+        known[name] = isEmpty ? [] : value;
       }
       return known;
     },
@@ -46,10 +54,15 @@ export function numberBetween(least: number, most: number) {
     .pipe(z.number(rule).min(least, rule).max(most, rule));
 }
 
-/** A YAML list, or text with commas. An item may be a wikilink, which YAML reads as a nested list unless it is quoted. */
-export const list = z.preprocess(
-  (given) => (typeof given === 'string' ? given.split(',') : [given].flat(3).filter((item) => item !== null)),
-  z.array(text.transform(unlink)).transform((items) => items.filter((item) => item !== '')),
+/** A YAML list, or one value. An item may be a wikilink, which YAML reads as a nested list unless it is quoted. */
+const items = z.preprocess(
+  (given) => [given].flat(3).filter((item) => item !== null && item !== ''),
+  z.array(text.transform(unlink)),
+);
+
+/** `items`, or text with commas. */
+export const list = items.transform((given) =>
+  given.flatMap((item) => item.split(',').map((part) => unlink(part.trim()))).filter((item) => item !== ''),
 );
 
 export const tags = list.transform((items) => [
@@ -63,7 +76,8 @@ const vaultPath = z
   .transform((typed) => tidyPath(typed.replace(/[\\/]\*{1,2}$/, '/')))
   .refine((path) => !path.split('/').includes('..'), 'must be a path inside the vault, without ..');
 
-export const vaultPaths = list.pipe(z.array(vaultPath));
+/** Not split at commas, which a folder's name may hold. */
+export const vaultPaths = items.pipe(z.array(vaultPath));
 
 /** A visible folder of the vault. */
 export const vaultFolder = text
@@ -77,5 +91,5 @@ export const modelName = text.pipe(
 );
 
 function unlink(item: string): string {
-  return item.startsWith('[[') && item.endsWith(']]') ? parseWikilink(item.slice(2, -2)).target : item;
+  return /^\[\[[^[\]]*\]\]$/.test(item) ? parseWikilink(item.slice(2, -2)).target : item;
 }

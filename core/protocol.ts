@@ -74,10 +74,10 @@ export const REQUESTS = {
     params: z.object({ channel, text: z.string(), tags: z.array(z.string()).optional() }),
     result: z.object({ channel: z.string(), message: messageSchema }),
   },
-  /** Answers a message that failed, was stopped or is history. Notices up to `after` are from earlier tries. */
+  /** Answers a message that failed, was stopped or is history; a notice's id stands for its message. The result is for `answers`. */
   retry: {
     params: z.object({ channel, id: messageId }),
-    result: z.object({ channel: z.string(), after: z.string() }),
+    result: z.object({ channel: z.string(), id: z.string(), after: z.string() }),
   },
   /** Waits until no turn on the message is left, then gives its replies and notices with ids above `after`. */
   answers: {

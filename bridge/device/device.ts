@@ -35,8 +35,7 @@ export class Device {
   constructor(vaultFolder: string, env: NodeJS.ProcessEnv) {
     this.folder = resolve(deviceFolder({ platform: process.platform, home: homedir(), env }, vaultFolder));
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    if (!fs.existsSync(this.path(SETTINGS_FILE)))
-      createFile(this.path(SETTINGS_FILE), formatJson({ name: newName() }), PRIVATE);
+    if (!fs.existsSync(this.settingsFile)) createFile(this.settingsFile, formatJson({ name: newName() }), PRIVATE);
     this.name = this.settings().name;
   }
 
@@ -44,9 +43,13 @@ export class Device {
     return join(this.folder, name);
   }
 
+  get settingsFile(): string {
+    return this.path(SETTINGS_FILE);
+  }
+
   /** As the file is now, so that a hand edit needs no restart. */
   settings(): DeviceSettings {
-    const text = ifExists(() => fs.readFileSync(this.path(SETTINGS_FILE), 'latin1')) ?? '';
+    const text = ifExists(() => fs.readFileSync(this.settingsFile, 'latin1')) ?? '';
     if (this.#settings?.text !== text) {
       this.#settings = { text, parsed: this.readJson(SETTINGS_FILE, settingsSchema) ?? { name: this.name } };
     }
@@ -66,6 +69,15 @@ export class Device {
       // JSON.parse quotes the text around a fault, and the file may hold keys.
       const cause = error instanceof SyntaxError ? 'it is not valid JSON' : messageOf(error);
       throw new Error(`${this.path(name)}: ${cause}. Mend or delete the file.`, { cause: error });
+    }
+  }
+
+  /** `readJson` for a file that is written anew when it is missing, and so also when it is damaged. */
+  readDerived<Schema extends z.ZodType>(name: string, schema: Schema): z.output<Schema> | undefined {
+    try {
+      return this.readJson(name, schema);
+    } catch {
+      return undefined;
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Usage } from '../../core/message.ts';
-import type { ToolListing, ToolResult } from '../../core/protocol.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
 
 export interface Prompt {
   /** The agent's instructions and the room's rules. The same from turn to turn, so that providers' caches hit. */
@@ -10,12 +10,6 @@ export interface Prompt {
   message: string;
   /** `data` is base64. */
   images: { data: string; mimeType: string }[];
-}
-
-/** An agent's tools, bound to its grant. `call` validates the arguments, and reports a failure as a result. */
-export interface Toolbox {
-  list(): ToolListing[];
-  call(name: string, args: unknown): Promise<ToolResult>;
 }
 
 export type Progress =

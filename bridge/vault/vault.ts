@@ -64,6 +64,11 @@ export class Vault {
     return entries.filter(({ name }) => !name.startsWith('.'));
   }
 
+  /** The names of a folder's dot-folders and dot-files. */
+  listHidden(folder: string): string[] {
+    return fs.readdirSync(this.absolute(folder)).filter((name) => name.startsWith('.'));
+  }
+
   /**
    * Where a path really leads: symlinks followed, and each name spelled as on disk, in whatever letter case or
    * normalisation it was given. The part that does not exist yet stays as given.
@@ -128,10 +133,17 @@ export class Vault {
     appendFile(this.#writable(path), text);
   }
 
-  /** A write makes missing folders, but must not start a second vault where one was moved or unmounted. */
   #writable(path: string): string {
-    if (!fs.existsSync(this.folder))
+    // A write makes missing folders, but must not start a second vault where one was moved or unmounted.
+    if (!fs.existsSync(this.folder)) {
       throw new Error(`The vault is no longer at ${this.folder}. Put it back, or start the bridge where it is now.`);
-    return this.absolute(path);
+    }
+    const real = isAbsolute(path) ? path : this.realPath(path);
+    if (fold(real) !== fold(path)) {
+      throw new Error(
+        `${path} leads through a symlink to ${real}. Vaultroom writes only to real files; remove the link.`,
+      );
+    }
+    return this.absolute(real);
   }
 }

@@ -4,7 +4,8 @@ import type { Vault } from './vault.ts';
 
 export interface Visitor {
   file?: (path: string, stats: fs.Stats) => void;
-  folder?: (path: string) => void;
+  /** Returns whether to go into the folder. */
+  folder?: (path: string) => boolean;
   /** An entry that could not be read. The walk goes on. */
   fault?: (path: string, message: string) => void;
 }
@@ -29,8 +30,7 @@ export function* walk(vault: Vault, top: string, visitor: Visitor): Generator<vo
       for (const entry of vault.list(folder)) {
         const path = prefix + entry.name;
         if (entry.isDirectory()) {
-          visitor.folder?.(path);
-          folders.push(path);
+          if (visitor.folder?.(path) ?? true) folders.push(path);
         } else if (entry.isFile() && visitor.file) {
           attempt(path, () => {
             const stats = fs.statSync(`${absolute}/${entry.name}`, { throwIfNoEntry: false });

@@ -2,7 +2,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll } from 'vitest';
 
 const KEPT = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|CI|NODE_ENV|VITEST.*|VAULTROOM_TEST_.*)$/i;

@@ -1,0 +1,48 @@
+import { DEFAULT_AGENT } from '../../core/layout.ts';
+import { agentFields, agentProperties, type Agent } from '../../core/notes.ts';
+import { baseName, fold, isNote, isSafeName, withoutMd } from '../../core/paths.ts';
+import { salvage, type Sources } from './sources.ts';
+
+/** Every agent note below `folder`, broken ones too. The Assistant comes first. */
+export function readAgents(sources: Sources, folder: string): Agent[] {
+  const agents = notesBelow(sources, folder).map((path) => readAgent(sources, path));
+  // Where a note was copied, the one named after the id is the original.
+  const isOriginal = ({ id, path }: Agent) => Number(fold(id) === fold(withoutMd(baseName(path))));
+  const owners = new Map<string, Agent>();
+  for (const agent of agents.toSorted((a, b) => isOriginal(b) - isOriginal(a))) {
+    const owner = owners.get(fold(agent.id));
+    if (!owner) owners.set(fold(agent.id), agent);
+    else {
+      agent.fault ??= `id: "${agent.id}" is taken by ${owner.path}; give this agent another`;
+      agent.id = agent.path;
+    }
+  }
+  return agents.sort((a, b) => Number(fold(b.id) === DEFAULT_AGENT) - Number(fold(a.id) === DEFAULT_AGENT));
+}
+
+function notesBelow(sources: Sources, folder: string): string[] {
+  return sources.list(folder).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    return entry.isDirectory() ? notesBelow(sources, path) : entry.isFile() && isNote(path) ? [path] : [];
+  });
+}
+
+function readAgent(sources: Sources, path: string): Agent {
+  const fileName = withoutMd(baseName(path));
+  const note = sources.note(path, agentProperties);
+  if ('fields' in note) {
+    const id = note.fields.id ?? fileName;
+    const fault = isSafeName(id) ? undefined : "id: the file's name cannot serve as one; add an id";
+    return { ...note.fields, id, instructions: note.body, path, fault };
+  }
+  // A broken agent can still be mentioned, which shows the fault, and its memory must stay closed to the others.
+  return {
+    ...agentProperties.parse({ name: 'broken' }),
+    id: agentFields.id.safeParse(salvage(note.text, /id/)).data ?? fileName,
+    name: salvage(note.text, /name/) ?? fileName,
+    memoryDir: agentFields.memoryDir.safeParse(salvage(note.text, /memory[ _-]?dir/)).data,
+    instructions: '',
+    path,
+    fault: note.fault,
+  };
+}

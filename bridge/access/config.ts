@@ -1,0 +1,119 @@
+import { messageOf, type Problem } from '../../core/errors.ts';
+import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
+import { settingsProperties, type Agent, type Channel } from '../../core/notes.ts';
+import type { Device, DeviceSettings } from '../device/device.ts';
+import { findRoot } from '../vault/root.ts';
+import type { Vault } from '../vault/vault.ts';
+import { readAgents } from './agent-notes.ts';
+import { readChannels } from './channel-notes.ts';
+import { excludedPaths, obsidianFilters, placesOf } from './exclusions.ts';
+import { memoryFolder, memoryRoots, type MemoryRoots } from './memory-folders.ts';
+import { Sources } from './sources.ts';
+
+/** The room as its notes describe it at one moment. Every path is real. */
+export interface Config {
+  root: string;
+  /** The default model. */
+  model?: string;
+  /** The person's name, when they have set one. */
+  person?: string;
+  /** Broken agents and channels are here too, each with its `fault`. */
+  agents: Agent[];
+  channels: Channel[];
+  memoryRoots: MemoryRoots;
+  /** Each agent's memory folder. */
+  memories: { agent: string; folder: string }[];
+  excluded: string[];
+  obsidianFilters: string[];
+  /** Set when it is not certain what agents may read. No agent does anything until it is mended. */
+  paused?: string;
+  problems: Problem[];
+}
+
+/**
+ * Gives the configuration as it is on disk now. It asks the file system, never the watcher, so a hand edit holds from
+ * the next call. The same object comes back until something in it changes.
+ */
+export function configReader(vault: Vault, device: Device, env: NodeJS.ProcessEnv): () => Config {
+  let last: { config: Config; sources: Sources } | undefined;
+  return () => {
+    if (last?.sources.areUnchanged()) return last.config;
+    const sources = new Sources(vault);
+    const config = readConfig(sources, device, env);
+    last = { sources, config: last && JSON.stringify(last.config) === JSON.stringify(config) ? last.config : config };
+    return last.config;
+  };
+}
+
+function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): Config {
+  const pauses: string[] = [];
+  const orPause = <T>(path: string, fallback: T, read: () => T): T => {
+    try {
+      return read();
+    } catch (error) {
+      pauses.push(path === '' ? messageOf(error) : `${path}: ${messageOf(error)}`);
+      return fallback;
+    }
+  };
+
+  sources.stat('');
+  sources.stat(device.settingsFile);
+  const root = orPause('', undefined, () => findRoot(sources.vault)) ?? DEFAULT_ROOT;
+  const settingsPath = `${root}/${SETTINGS_NOTE}`;
+  const ofDevice = orPause<Partial<DeviceSettings>>('', {}, () => device.settings());
+  const settings = orPause(settingsPath, undefined, () => {
+    if (!sources.stat(settingsPath))
+      throw new Error('the settings are missing; restore the note, or run "vaultroom init"');
+    const note = sources.note(settingsPath, settingsProperties);
+    if ('fault' in note) throw new Error(note.fault);
+    return note.fields;
+  });
+  // With no settings there is nothing to compare the excluded folders with, and they must not be forgotten.
+  const excluded = settings ? orPause(settingsPath, [], () => excludedPaths(sources, device, settings.exclude)) : [];
+  const filters = orPause('', [], () => obsidianFilters(sources));
+  const roots = orPause(settingsPath, undefined, () =>
+    memoryRoots(sources, root, settings?.memoryRoot, ofDevice.memoryRoot),
+  );
+
+  sources.stat(root);
+  const agents = readAgents(sources, sources.realPath(`${root}/${AGENTS_FOLDER}`));
+  const memories = agents.flatMap((agent) => {
+    try {
+      return roots ? [{ agent: agent.id, folder: memoryFolder(sources, root, roots, agent) }] : [];
+    } catch (error) {
+      agent.fault ??= messageOf(error);
+      return [];
+    }
+  });
+
+  const warnings: Problem[] = [];
+  const channels = readChannels(sources, `${root}/${CHANNELS_FOLDER}`).map((channel) => {
+    const resolve = (key: 'reads' | 'writes') =>
+      channel[key]
+        .flatMap((entry) => (entry === '' ? [{ path: '', exists: true }] : placesOf(sources, entry)))
+        .map(({ path, exists }) => {
+          if (!exists)
+            warnings.push({
+              path: channel.path,
+              message: `${key}: "${path}" is not in the vault; correct or remove it`,
+            });
+          return path;
+        });
+    return { ...channel, reads: resolve('reads'), writes: resolve('writes') };
+  });
+
+  const faults = [...agents, ...channels].flatMap(({ path, fault }) => (fault ? [{ path, message: fault }] : []));
+  return {
+    root,
+    model: env.VAULTROOM_MODEL?.trim() || settings?.model,
+    person: ofDevice.person,
+    agents,
+    channels,
+    memoryRoots: roots ?? { active: root, all: [] },
+    memories,
+    excluded,
+    obsidianFilters: filters,
+    paused: pauses[0],
+    problems: [...faults, ...warnings],
+  };
+}

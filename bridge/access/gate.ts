@@ -1,0 +1,156 @@
+import { isAbsolute } from 'node:path';
+import { CHAT_FOLDER, parseTranscriptName, THREADS_FOLDER } from '../../core/layout.ts';
+import type { Agent, Channel } from '../../core/notes.ts';
+import { fold, isHidden, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
+import type { Vault } from '../vault/vault.ts';
+import type { Config } from './config.ts';
+import { compileFilter } from './exclusions.ts';
+import { agentsOf, chatFolderOf, findAgent, findChannel } from './members.ts';
+
+/** Who is acting, and where. Left out, they are general and its first agent. */
+export interface Grant {
+  agent?: string;
+  channel?: string;
+  /** The names of the tools allowed, when fewer than all. */
+  tools?: readonly string[];
+}
+
+/** What a real path is to one agent in one channel. */
+type Place = 'note' | 'object' | 'memory' | 'chat' | 'closed';
+
+/** The one check on all that is read or written for an agent. It holds for one configuration, and never changes. */
+export class Gate {
+  readonly agent: Agent;
+  readonly channel: Channel;
+  readonly config: Config;
+  /** The agent's own memory. */
+  readonly memoryFolder: string;
+  readonly #vault: Vault;
+  /** Folded, as is each path compared with them. */
+  readonly #folders;
+  readonly #filters: RegExp[];
+
+  /** Throws when the agent may do nothing in the channel: the gate fails closed. */
+  constructor(vault: Vault, config: Config, agent: Agent, channel: Channel) {
+    const memory = config.memories.find((entry) => entry.agent === agent.id);
+    if (config.paused) throw new Error(`Agents are paused. ${config.paused}.`);
+    if (channel.fault) throw new Error(`${channel.path}: ${channel.fault}.`);
+    if (agent.fault || !memory) throw new Error(`${agent.path}: ${agent.fault}.`);
+    if (!agentsOf(config, channel).includes(agent)) {
+      throw new Error(
+        `${agent.name} is not in the channel ${channel.name}. Add ${agent.id} to members in ${channel.path}.`,
+      );
+    }
+    this.agent = agent;
+    this.channel = channel;
+    this.config = config;
+    this.memoryFolder = memory.folder;
+    this.#vault = vault;
+    this.#filters = config.obsidianFilters.map(compileFilter);
+    this.#folders = {
+      excluded: config.excluded.map(fold),
+      // Where one memory folder lies inside another, the inner one decides.
+      memories: config.memories.map(({ folder }) => fold(folder)).sort((a, b) => b.length - a.length),
+      memoryRoots: config.memoryRoots.all.map(fold),
+      root: fold(config.root),
+    };
+  }
+
+  /** Whether the file at this real path may be read whole. */
+  mayRead(path: string): boolean {
+    return ['note', 'object', 'memory'].includes(this.#placeOf(path));
+  }
+
+  /** Whether `search_room` may show it: the vault's readable files, and this channel's chat. */
+  maySearch(path: string): boolean {
+    return ['note', 'object', 'chat'].includes(this.#placeOf(path));
+  }
+
+  mayCite(path: string): boolean {
+    return this.#placeOf(path) !== 'closed';
+  }
+
+  isObject(path: string): boolean {
+    return this.#placeOf(path) === 'object';
+  }
+
+  isMemory(path: string): boolean {
+    return this.#placeOf(path) === 'memory';
+  }
+
+  isChat(path: string): boolean {
+    return this.#placeOf(path) === 'chat';
+  }
+
+  /** The real path of one that an agent gave, if it may be read. The refusal does not tell whether the file exists. */
+  toRead(given: string): string {
+    const typed = given.trim().replaceAll('\\', '/');
+    // Any other absolute path counts from the vault, so that no drive or network share is ever looked at.
+    const isKnown = [this.memoryFolder, this.#vault.folder.replaceAll('\\', '/')].some(
+      (folder) => isAbsolute(folder) && isWithin(typed, folder),
+    );
+    const path = this.#vault.realPath(isKnown ? typed : `./${tidyPath(typed)}`);
+    if (this.mayRead(path)) return path;
+    if (this.isChat(path)) throw new Error('That is a transcript. Use read_chat or search_room.');
+    throw new Error(`${given} is outside what ${this.agent.name} may read in this channel.`);
+  }
+
+  #placeOf(real: string): Place {
+    const path = fold(real);
+    const isIn = (folder: string) => isWithin(path, folder);
+    const { excluded, memories, memoryRoots, root } = this.#folders;
+    if (excluded.some(isIn)) return 'closed';
+
+    // Denials match in any letter case. What opens a folder matches exactly, since a disk may hold both spellings.
+    const memory = memories.find(isIn);
+    if (memory !== undefined) {
+      const isOwn = memory === fold(this.memoryFolder) && isWithin(real, this.memoryFolder);
+      return isOwn && !isHidden(real.slice(this.memoryFolder.length)) ? 'memory' : 'closed';
+    }
+    if (isAbsolute(real) || isHidden(real) || memoryRoots.some(isIn)) return 'closed';
+    if (isIn(root)) return this.#placeInRoom(real);
+    if (this.#filters.some((filter) => filter.test(real.normalize('NFC')))) return 'closed';
+    return [...this.channel.reads, ...this.channel.writes].some((folder) => isWithin(real, folder)) ? 'note' : 'closed';
+  }
+
+  #placeInRoom(real: string): Place {
+    const { folder, path } = this.channel;
+    if (!isWithin(real, folder) || real === path) return 'closed';
+    if (parentOf(real) === chatFolderOf(this.channel) && parseTranscriptName(real)) return 'chat';
+    return [CHAT_FOLDER, THREADS_FOLDER].some((name) => isWithin(fold(real), fold(`${folder}/${name}`)))
+      ? 'closed'
+      : 'object';
+  }
+}
+
+/** Gives the gate for a grant under the configuration of the moment. Gates are reused, so that others can cache by them. */
+export function gateKeeper(vault: Vault, currentConfig: () => Config): (grant: Grant) => Gate {
+  const gates = new WeakMap<Config, Map<string, Gate>>();
+  return (grant) => {
+    const config = currentConfig();
+    const key = JSON.stringify([grant.agent, grant.channel]);
+    const known = gates.get(config) ?? new Map<string, Gate>();
+    const gate = known.get(key) ?? openGate(vault, config, grant);
+    gates.set(config, known.set(key, gate));
+    return gate;
+  };
+}
+
+/** One gate for each agent that can work somewhere, for chores on its memory, which is the same in every channel. */
+export function gatesOfAgents(vault: Vault, config: Config): Gate[] {
+  return config.agents.flatMap((agent) => {
+    const channel = config.channels.find(
+      (candidate) => !candidate.fault && agentsOf(config, candidate).includes(agent),
+    );
+    return channel && !agent.fault && !config.paused ? new Gate(vault, config, agent, channel) : [];
+  });
+}
+
+function openGate(vault: Vault, config: Config, grant: Grant): Gate {
+  const channel = findChannel(config, grant.channel);
+  const members = agentsOf(config, channel);
+  const agent =
+    grant.agent === undefined ? (members.find(({ fault }) => !fault) ?? members[0]) : findAgent(config, grant.agent);
+  if (!agent) throw new Error(`No agent is in the channel ${channel.name}. Add one to members in ${channel.path}.`);
+  return new Gate(vault, config, agent, channel);
+}

@@ -1,0 +1,57 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Session } from '../../core/protocol.ts';
+import { runningBridge } from '../device/address.ts';
+import { TEXT, type Command } from './command.ts';
+import { connect, openHere, placeOf } from './reach.ts';
+
+export const mcp: Command = {
+  usage: '[--agent A] [--channel C]',
+  summary: "Serve an agent's tools over stdio, to any MCP client",
+  details: `  --agent A    whose memory and access to use (default: assistant)
+  --channel C  whose chat and folders to search (default: general)`,
+  options: { agent: TEXT, channel: TEXT },
+  async run(call) {
+    const place = placeOf(call);
+    const grant = { agent: call.option('agent'), channel: call.option('channel') };
+
+    // A client keeps this process for days. It holds no lock, so a bridge can start, and it outlives one that stops.
+    let link: Promise<{ session: Session; close(): unknown }> | undefined;
+    const reach = async () => {
+      const address = await runningBridge(place.device);
+      if (!address) return openHere(call, place, { staysOpen: true });
+      const connection = await connect(address);
+      void connection.closed.then(() => (link = undefined));
+      return connection;
+    };
+    const pending = new Set<Promise<unknown>>();
+    const request: Session['request'] = async (method, params) => {
+      link ??= reach().catch((error: unknown) => {
+        link = undefined;
+        throw error;
+      });
+      const result = link.then(({ session }) => session.request(method, params));
+      pending.add(result);
+      return result.finally(() => pending.delete(result));
+    };
+
+    try {
+      await request('tools', grant);
+      const [{ mcpServer }, { StdioServerTransport }] = await Promise.all([
+        import('../server/mcp.ts'),
+        import('@modelcontextprotocol/sdk/server/stdio.js'),
+      ]);
+      const ended = new Promise((end) => {
+        process.stdin.on('end', end).on('close', end);
+        for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, end);
+      });
+      await mcpServer(request, grant).connect(new StdioServerTransport());
+      await ended;
+      // Requests that came just before the end of the input still get their answers.
+      await setImmediate();
+      await Promise.allSettled(pending);
+      await setImmediate();
+    } finally {
+      await (await link)?.close();
+    }
+  },
+};

@@ -1,0 +1,87 @@
+import { parseFields } from '../../core/errors.ts';
+import { checkLimit } from '../../core/limits.ts';
+import { messageId } from '../../core/message.ts';
+import type { Params, RoomEvent, Session } from '../../core/protocol.ts';
+import { TEXT, type Call, type Command } from './command.ts';
+import { withSession } from './reach.ts';
+import { ReplyPrinter } from './reply-printer.ts';
+import { readStdin, write } from './terminal.ts';
+
+export const say: Command = {
+  usage: '[--channel C] [--tag T] TEXT',
+  summary: 'Post a message, and stream the answers',
+  details: `TEXT may be - to read it from stdin. Ctrl-C stops the answer.
+
+  --channel C  default: general
+  --tag T      have the agent that carries this tag answer`,
+  options: { channel: TEXT, tag: { ...TEXT, multiple: true } },
+  takesWords: true,
+  async run(call) {
+    const text = call.words.join(' ') === '-' ? await readStdin() : call.words.join(' ');
+    if (text.trim() === '')
+      throw new Error('The message is empty. Give its text: vaultroom say "What did I write about Lisbon?"');
+    checkLimit('MESSAGE_BYTES', Buffer.byteLength(text), 'The message', 'Put the text in a note, and link to it.');
+    await converse(call, async (session) => {
+      const { channel, message } = await session.request('post', {
+        channel: call.option('channel'),
+        text,
+        tags: call.options('tag'),
+      });
+      return { channel, id: message.id };
+    });
+  },
+};
+
+export const retry: Command = {
+  usage: '[--channel C] MESSAGE_ID',
+  summary: 'Answer a message that failed, was stopped or is history',
+  options: { channel: TEXT },
+  takesWords: true,
+  run(call) {
+    const id = parseFields(messageId, call.words.join(' ').replace(/^\^/, ''));
+    return converse(call, (session) => session.request('retry', { channel: call.option('channel'), id }));
+  },
+};
+
+/** Starts turns with `begin`, and shows them to their end. */
+function converse(call: Call, begin: (session: Session) => Promise<Params<'answers'>>): Promise<void> {
+  return withSession(call, { writes: true }, async (session, here) => {
+    const { agents } = await session.request('room', {});
+    if (here) {
+      // This process is the bridge for now, so it first answers what a crash left waiting.
+      here.resume();
+      await here.idle();
+    }
+    const early: RoomEvent[] = [];
+    let show = (event: RoomEvent) => void early.push(event);
+    if (!call.json) session.subscribe((event) => show(event));
+
+    const asked = await begin(session);
+    const printer = new ReplyPrinter(asked.id, agents);
+    show = (event) => void printer.show(event);
+    early.forEach(show);
+    process.once('SIGINT', () => void session.request('stop', asked).catch(() => undefined));
+    const { messages } = await session.request('answers', asked);
+
+    const replies = messages.filter(({ kind }) => kind !== 'notice');
+    const notices = messages.filter(({ kind }) => kind === 'notice');
+    if (call.json)
+      call.print({ id: asked.id, replies: replies.map(({ id, text, meta }) => ({ id, from: meta.by, text })) }, '');
+    else printer.finish(replies);
+
+    if (notices.length > 0) {
+      const channel = call.option('channel');
+      const command = `vaultroom retry ${channel === undefined ? '' : `--channel ${JSON.stringify(channel)} `}${asked.id}`;
+      throw new Error(
+        notices.map(({ text }) => text).join(' ') +
+          (notices.some(({ meta }) => meta.retry) ? ` To retry: ${command}` : ''),
+      );
+    }
+    if (replies.some(({ meta }) => meta.cut === 'stopped'))
+      throw new Error('The answer was stopped. What was written is in the transcript.');
+    if (replies.some(({ meta }) => meta.cut === 'length'))
+      write(process.stderr, "The answer was cut off at the model's output limit.\n");
+    if (replies.length === 0)
+      write(process.stderr, 'Posted. In this channel, agents answer only when they are @-mentioned.\n');
+  });
+}

@@ -1,0 +1,96 @@
+import * as fs from 'node:fs';
+import * as z from 'zod';
+import { appendFile, ifExists } from '../vault/files.ts';
+import type { Device } from './device.ts';
+
+const JOURNAL_FILE = 'journal.jsonl';
+const KEPT_MS = 7 * 24 * 3_600_000;
+
+const turnSchema = z.object({
+  starts: z.number(),
+  /** The turn has begun to change something, so running it again is the person's call. */
+  changed: z.boolean().optional(),
+  ended: z.boolean().optional(),
+});
+export type TurnRecord = z.infer<typeof turnSchema>;
+
+const entrySchema = z.object({
+  /** The message's id. */
+  id: z.string(),
+  channel: z.string(),
+  /** When the message was taken up, or last retried. */
+  time: z.number(),
+  /** Replies and notices with ids up to this one are from an earlier try. */
+  after: z.string(),
+  /** By agent id; empty when nobody was to answer. Absent while the room is paused. */
+  turns: z.array(z.tuple([z.string(), turnSchema])).optional(),
+});
+export type JournalEntry = z.infer<typeof entrySchema>;
+
+const lineSchema = z.union([entrySchema, z.object({ since: z.number() })]);
+
+/**
+ * What this device has done about each message. It lives outside the vault, so that reverting a transcript or
+ * deleting a reply runs nothing again. One JSON line a change; the last line for a message holds.
+ * Only the holder of the bridge's lock may open it.
+ */
+export class Journal {
+  readonly #device: Device;
+  readonly #entries = new Map<string, JournalEntry>();
+  #since: number;
+
+  constructor(device: Device) {
+    this.#device = device;
+    const text = ifExists(() => fs.readFileSync(device.path(JOURNAL_FILE), 'utf8')) ?? '';
+    let since: number | undefined;
+    for (const line of text.split('\n').map(parseLine)) {
+      if (line && 'since' in line) since = line.since;
+      else if (line) this.#entries.set(line.id, line);
+    }
+    this.#since = since ?? Date.now();
+    if (since === undefined || this.#since < Date.now() - 2 * KEPT_MS) this.compact();
+  }
+
+  /** Of messages before this time the journal knows nothing: they are history. */
+  get since(): number {
+    return this.#since;
+  }
+
+  get(id: string): JournalEntry | undefined {
+    return this.#entries.get(id);
+  }
+
+  unfinished(): JournalEntry[] {
+    return [...this.#entries.values()].filter(({ turns }) => !turns || turns.some(([, turn]) => !turn.ended));
+  }
+
+  record(entry: JournalEntry): void {
+    appendFile(this.#device.path(JOURNAL_FILE), `${JSON.stringify(entry)}\n`);
+    this.#entries.set(entry.id, entry);
+  }
+
+  recordTurn(id: string, agent: string, change: (turn: TurnRecord) => Partial<TurnRecord>): void {
+    const entry = this.#entries.get(id);
+    if (!entry?.turns) return;
+    this.record({
+      ...entry,
+      turns: entry.turns.map(([name, turn]) => [name, name === agent ? { ...turn, ...change(turn) } : turn]),
+    });
+  }
+
+  /** Forgets what is over a week old, and rewrites the file with one line a message. */
+  compact(): void {
+    this.#since = Math.max(this.#since, Date.now() - KEPT_MS);
+    for (const { id, time } of this.#entries.values()) if (time < this.#since) this.#entries.delete(id);
+    const lines = [{ since: this.#since }, ...this.#entries.values()];
+    this.#device.write(JOURNAL_FILE, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
+  }
+}
+
+function parseLine(line: string): z.infer<typeof lineSchema> | undefined {
+  try {
+    return lineSchema.parse(JSON.parse(line));
+  } catch {
+    return undefined; // Torn by a crash.
+  }
+}

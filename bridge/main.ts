@@ -1,0 +1,123 @@
+// Makes every part of the bridge and hands it to the next. A message goes:
+// server/handlers → room/room → room/route → room/turn-queue → room/turn → harness → tools → back to room/room.
+import { Cron } from 'croner';
+import { parseTranscriptName } from '../core/layout.ts';
+import { parentOf } from '../core/paths.ts';
+import type { Session } from '../core/protocol.ts';
+import { VERSION } from '../core/version.ts';
+import { configReader } from './access/config.ts';
+import { gateKeeper } from './access/gate.ts';
+import { chatFolderOf } from './access/members.ts';
+import type { Bridge, BridgeOptions } from './cli/command.ts';
+import { Journal } from './device/journal.ts';
+import type { Harness } from './harness/harness.ts';
+import { Memory } from './memory/memory.ts';
+import type { Models } from './models/models.ts';
+import { Events } from './room/events.ts';
+import { HandEdits } from './room/hand-edits.ts';
+import { Room } from './room/room.ts';
+import { TurnQueue } from './room/turn-queue.ts';
+import { runTurn } from './room/turn.ts';
+import { VaultSearch } from './search/vault-search.ts';
+import { createHandlers } from './server/handlers.ts';
+import { readChat } from './tools/read-chat.ts';
+import { readLiveFile } from './tools/read-live-file.ts';
+import { recallMemory } from './tools/recall-memory.ts';
+import { remember } from './tools/remember.ts';
+import { searchRoom } from './tools/search-room.ts';
+import { toolboxes } from './tools/toolbox.ts';
+import { Transcripts } from './transcript/transcripts.ts';
+import { Catalog } from './vault/catalog.ts';
+
+export function openBridge({ vault, device, env, template, holdsLock, staysOpen }: BridgeOptions): Bridge {
+  const log = (what: string, error: unknown) => device.log(what, error);
+  const config = configReader(vault, device, env);
+  const gateFor = gateKeeper(vault, config);
+  const catalog = new Catalog(vault);
+  const transcripts = new Transcripts(vault, device.name, (path) => catalog.refresh(path));
+  const isTranscript = (path: string) =>
+    /\/Chat\/[^/]+$/.test(path) &&
+    !!parseTranscriptName(path) &&
+    config().channels.some((channel) => chatFolderOf(channel) === parentOf(path));
+  const search = new VaultSearch({ vault, catalog, device, isTranscript });
+  const memory = new Memory(vault, device, VERSION);
+  const stores = { vault, catalog, transcripts, memory, search };
+
+  const tools = [
+    searchRoom(search),
+    readChat(transcripts),
+    readLiveFile(vault, catalog),
+    recallMemory(memory),
+    remember(memory),
+  ];
+  const openToolbox = toolboxes(tools, gateFor);
+
+  // Pi is most of the bundle, and is not evaluated until a model is needed.
+  const models = once(async (): Promise<Models> => new (await import('./models/models.ts')).Models(device, env));
+  const pi = once(async (): Promise<Harness> => (await import('./harness/pi.ts')).createPiHarness(await models()));
+  const harnesses = new Map([['pi', pi]]);
+
+  const events = new Events();
+  const { publish, subscribe } = events;
+  const queue = new TurnQueue(publish);
+  const journal = holdsLock ? new Journal(device) : undefined;
+  const room =
+    journal &&
+    new Room({
+      config,
+      device,
+      transcripts,
+      journal,
+      queue,
+      publish,
+      runTurn: (turn) => runTurn({ ...stores, gateFor, openToolbox, harnesses }, turn),
+    });
+
+  const handlers = createHandlers({
+    ...stores,
+    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template },
+    room() {
+      if (!room) throw new Error('This process does not hold the lock that answering needs.');
+      return room;
+    },
+  });
+  const session: Session = { request: async (method, params) => handlers[method](params), subscribe };
+
+  /** What a bridge does while nobody asks: index the vault, watch it, and keep the journal short. */
+  async function keepUp(): Promise<() => Promise<void>> {
+    const { watchVault } = await import('./vault/watcher.ts');
+    search.ready().catch((error) => log('indexing', error));
+    await catalog.ready();
+    const edits = new HandEdits({ ...stores, config, publish, log, resume: () => room?.resume() });
+    catalog.onChange((path) => edits.changed(path));
+    const unwatch = watchVault(vault, catalog, {
+      onFolder: () => edits.changed(),
+      onError: (error) => log('watching the vault', error),
+    });
+    const nightly = new Cron('@daily', { unref: true, catch: (error) => log('compacting the journal', error) }, () =>
+      journal?.compact(),
+    );
+    if (room && config().model) await pi();
+    return () => {
+      nightly.stop();
+      edits.close();
+      return unwatch();
+    };
+  }
+  const keepingUp = staysOpen ? keepUp().catch((error) => log('starting', error)) : undefined;
+
+  return {
+    session,
+    models,
+    resume: () => room?.resume(),
+    idle: () => queue.finished({}),
+    async close() {
+      await Promise.all([room?.close(), search.close(), keepingUp?.then((stop) => stop?.())]);
+    },
+  };
+}
+
+function once<T>(make: () => Promise<T>): () => Promise<T> {
+  let made: Promise<T> | undefined;
+  return () => (made ??= make());
+}

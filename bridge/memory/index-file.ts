@@ -1,0 +1,128 @@
+// A bundle's index.md. It is shared with the person: only lines that list a note are ever touched.
+import { posix } from 'node:path';
+import { defuse } from '../../core/inert.ts';
+import { fold, isNote } from '../../core/paths.ts';
+import { oneLine } from '../../core/text.ts';
+import type { MemoryNote } from './memory-note.ts';
+
+const HEADING = '# Memories';
+const NEW_INDEX = `---\nokf_version: "0.2"\n---\n\n${HEADING}\n\n`;
+const DESCRIPTION_LENGTH = 300;
+const ENTRY = /^([\t ]*[-*+] +\[(?:\\.|[^\\\]])*\]\()(<[^>]*>|(?:[^\s()]|\([^\s()]*\))+)(\)(?: +[-–—:] .*|\s*))$/;
+
+export interface IndexFacts {
+  /** The line for each note now, by its path in the bundle. */
+  lines: ReadonlyMap<string, string>;
+  /** The same when this device last looked. A line in the file that differs from it was reworded by a person. */
+  earlier: ReadonlyMap<string, string>;
+  /** Notes that an index in a subfolder lists. */
+  listedBelow: ReadonlySet<string>;
+  exists(path: string): boolean;
+}
+
+/** `[Title](relative-url)`. */
+export function linkToNote(path: string, title: string): string {
+  return `[${defuse(title.replace(/[\\[\]]/g, '\\$&'))}](${urlOf(path)})`;
+}
+
+export function indexLine(path: string, { title, description }: MemoryNote): string {
+  return `* ${linkToNote(path, title)}${description && ` - ${defuse(oneLine(description, DESCRIPTION_LENGTH))}`}`;
+}
+
+/** The notes that an index in `folder` lists, as folded paths in the bundle. */
+export function listedNotes(index: string, folder: string): string[] {
+  return index.split(/\r?\n/).flatMap((line) => entryTarget(line, folder)?.key ?? []);
+}
+
+/** Brings an index in line with the notes. It returns `index` itself when the entries already agree. */
+export function reconcileIndex(index: string | undefined, facts: IndexFacts): string | undefined {
+  const byKey = (lines: ReadonlyMap<string, string>) => new Map([...lines].map(([path, line]) => [fold(path), line]));
+  const [now, earlier] = [byKey(facts.lines), byKey(facts.earlier)];
+  const lineEnd = index?.includes('\r\n') ? '\r\n' : '\n';
+  const bom = index?.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const before = (index ?? NEW_INDEX).slice(bom.length).split(/\r?\n/);
+  const targets = entryTargets(before);
+
+  const listed = new Set([...facts.listedBelow, ...targets.map((target) => target?.key)]);
+  const unlisted = new Map(
+    [...facts.lines].filter(([path]) => !listed.has(fold(path))).sort(([a], [b]) => (a < b ? -1 : 1)),
+  );
+  const written = new Set<string>();
+
+  const after = before.flatMap((line, at) => {
+    const target = targets[at];
+    if (!target) return line;
+    const current = now.get(target.key);
+    const old = earlier.get(target.key);
+    const isOurs = sameEntry(line, old) || sameEntry(line, current);
+    if (current === undefined) {
+      if (facts.exists(target.path)) return line;
+      const renamed = isOurs
+        ? undefined
+        : [...unlisted].find(([, candidate]) => wording(candidate) === wording(old ?? line))?.[0];
+      if (renamed === undefined) return [];
+      unlisted.delete(renamed);
+      return line.replace(ENTRY, (_, start: string, _url, end: string) => start + urlOf(renamed) + end);
+    }
+    const kept = isOurs && !sameEntry(line, current) ? line.replace(/\[.*/, () => current.slice(2)) : line;
+    // A union merge can leave one entry twice.
+    if (written.has(kept)) return [];
+    written.add(kept);
+    return kept;
+  });
+
+  if (unlisted.size === 0 && after.length === before.length && after.every((line, at) => line === before[at]))
+    return index;
+  return bom + withEntries(after, [...unlisted.values()]).join(lineEnd);
+}
+
+/** Adds lines after the last entry under our heading, or under a new one at the end. */
+function withEntries(lines: string[], added: string[]): string[] {
+  if (added.length === 0) return lines;
+  const heading = lines.findIndex((line) => line.trimEnd() === HEADING);
+  const lastText = (end: number) => lines.slice(0, end).findLastIndex((line) => line.trim() !== '');
+  if (heading < 0) {
+    const text = lines.slice(0, lastText(lines.length) + 1);
+    return [...text, ...(text.length > 0 ? [''] : []), HEADING, '', ...added, ''];
+  }
+  const next = lines.findIndex((line, at) => at > heading && /^#{1,6} /.test(line));
+  const at = lastText(next < 0 ? lines.length : next) + 1;
+  const rest = lines.slice(at);
+  const gap = /^[\t ]*[-*+] /.test(lines[at - 1] ?? '') ? [] : [''];
+  return [...lines.slice(0, at), ...gap, ...added, ...(rest.some((line) => line.trim() !== '') ? rest : [''])];
+}
+
+/** For each line, the note that it lists. Examples in a code block list nothing. */
+function entryTargets(lines: string[]): ReturnType<typeof entryTarget>[] {
+  let isCode = false;
+  return lines.map((line) => {
+    if (/^\s*(```|~~~)/.test(line)) isCode = !isCode;
+    return isCode ? undefined : entryTarget(line, '');
+  });
+}
+
+function entryTarget(line: string, folder: string): { path: string; key: string } | undefined {
+  const url = ENTRY.exec(line)?.[2]?.replace(/^<|>$/g, '');
+  if (url === undefined || /^[a-z][a-z\d+.-]*:|^\/\//i.test(url)) return undefined;
+  const decoded = url.replace(/(?:%[\da-f]{2})+/gi, (bytes) =>
+    Buffer.from(bytes.replaceAll('%', ''), 'hex').toString(),
+  );
+  const path = posix.join(decoded.startsWith('/') ? '' : folder, decoded.replace(/^\//, ''));
+  return isNote(path) && !path.startsWith('../') ? { path, key: fold(path) } : undefined;
+}
+
+function urlOf(path: string): string {
+  return path.replace(/[^\p{L}\p{M}\p{N}/._~-]/gu, (character) =>
+    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
+  );
+}
+
+/** Formatters change the bullet, which changes no entry. */
+function sameEntry(line: string, ours: string | undefined): boolean {
+  return line.replace(/^[\t ]*[-*+] +/, '* ').trimEnd() === ours;
+}
+
+/** A line without its address. */
+function wording(line: string): string {
+  return line.replace(ENTRY, '$1$3');
+}

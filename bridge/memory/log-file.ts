@@ -1,0 +1,26 @@
+// A bundle's log.md, and the .gitattributes that lets two clones' logs and indexes merge.
+
+const ATTRIBUTES = ['index.md merge=union', 'log.md merge=union'];
+
+/** Adds a line under its day's heading. Days, and the lines of a day, run newest first. */
+export function withLogLine(log: string | undefined, day: string, line: string): string {
+  const text = log?.trim() ? log : '# Log\n';
+  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+  const insert = (at: number, ...lines: string[]) => text.slice(0, at) + lines.join(lineEnd) + text.slice(at);
+  for (const heading of text.matchAll(/(?<=^\uFEFF?)## (\d{4}-\d\d-\d\d).*(\s*\n)?/gm)) {
+    const [whole, date = '', blank] = heading;
+    if (date < day) return insert(heading.index, `## ${day}`, '', line, '', '');
+    if (date !== day) continue;
+    const at = heading.index + whole.length;
+    if (blank === undefined) return insert(at, '', '', line, '');
+    return insert(at, line, ...(at === text.length || /^[-*+] /.test(text.slice(at, at + 2)) ? [''] : ['', '']));
+  }
+  return insert(text.length, ...(text.endsWith('\n') ? [] : ['']), '', `## ${day}`, '', line, '');
+}
+
+export function withUnionMerge(attributes = ''): string {
+  const present = attributes.split(/\r?\n/).map((line) => line.trim());
+  const missing = ATTRIBUTES.filter((line) => !present.includes(line));
+  if (missing.length === 0) return attributes;
+  return `${attributes}${/(^|\n)$/.test(attributes) ? '' : '\n'}${missing.join('\n')}\n`;
+}

@@ -1,0 +1,148 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { messageOf, type Problem } from '../../core/errors.ts';
+import { localDay, localInstant } from '../../core/layout.ts';
+import { fold, slugOf } from '../../core/paths.ts';
+import { oneLine } from '../../core/text.ts';
+import type { Gate } from '../access/gate.ts';
+import type { Device } from '../device/device.ts';
+import { withLock } from '../device/lock.ts';
+import { ifExists } from '../vault/files.ts';
+import { decodeStrictly, type Vault } from '../vault/vault.ts';
+import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
+import { linkToNote, reconcileIndex, type IndexFacts } from './index-file.ts';
+import { withLogLine, withUnionMerge } from './log-file.ts';
+import { formatMemory, type NewMemory, type Provenance } from './memory-note.ts';
+
+const linesSchema = z.array(z.tuple([z.string(), z.string()]));
+
+/** Agents' memory. The gate says whose folder, and which files in it count. */
+export class Memory {
+  readonly #vault: Vault;
+  readonly #device: Device;
+  readonly #producer: string;
+  readonly #bundles = new Map<string, Bundle>();
+  /** The revision at which each bundle's index was last found or made right. */
+  readonly #tidyAt = new WeakMap<Bundle, number>();
+  #writes: Promise<unknown> = Promise.resolve();
+
+  constructor(vault: Vault, device: Device, version: string) {
+    this.#vault = vault;
+    this.#device = device;
+    this.#producer = `vaultroom/${version}`;
+  }
+
+  async recall(gate: Gate, query: string, limit: number): Promise<Recalled[]> {
+    return (await this.follow(gate)).recall(query, limit);
+  }
+
+  /** Takes in hand edits, and mends the index if its entries differ from the notes. */
+  async follow(gate: Gate): Promise<Bundle> {
+    const bundle = this.#current(gate);
+    if (this.#tidyAt.get(bundle) === bundle.revision) return bundle;
+    this.#tidyAt.set(bundle, bundle.revision);
+    try {
+      if (gate.isMemory(`${bundle.folder}/${INDEX_FILE}`) && this.#isUntidy(bundle)) {
+        await this.#exclusively(() => this.#tidy(this.#current(gate)));
+      }
+    } catch (error) {
+      this.#device.log(`updating ${bundle.folder}/${INDEX_FILE}`, error); // Recall works without it.
+    }
+    return bundle;
+  }
+
+  /** Writes a new note, and never over another. `warning` says what became of the index or log, if not all went well. */
+  remember(gate: Gate, memory: NewMemory, source: Provenance['source']): Promise<{ path: string; warning?: string }> {
+    const folder = gate.memoryFolder;
+    return this.#exclusively(() => {
+      const time = Date.now();
+      const text = formatMemory(memory, { producer: this.#producer, agent: gate.agent.id, time, source });
+      const name = this.#create(gate, slugOf(memory.title, 'memory'), text);
+      const clock = localInstant(time).slice(11, 19);
+      const line = `* **Creation**: ${linkToNote(name, oneLine(memory.title, 200))} by ${gate.agent.id} at ${clock}`;
+      const steps = {
+        [LOG_FILE]: () => this.#update(folder, LOG_FILE, (log) => withLogLine(log, localDay(time), line)),
+        [INDEX_FILE]: () => this.#tidy(this.#current(gate)),
+      };
+      const failures = Object.entries(steps).flatMap(([file, step]) => {
+        try {
+          step();
+          return [];
+        } catch (error) {
+          return `${folder}/${file} was not updated: ${messageOf(error)}`;
+        }
+      });
+      return { path: `${folder}/${name}`, warning: failures.join('; ') || undefined };
+    });
+  }
+
+  problems(gate: Gate): Problem[] {
+    return this.#current(gate).problems();
+  }
+
+  #current(gate: Gate): Bundle {
+    const bundle = this.#bundles.get(gate.memoryFolder) ?? new Bundle(this.#vault, gate.memoryFolder);
+    this.#bundles.set(bundle.folder, bundle);
+    bundle.refresh((path) => gate.isMemory(path));
+    return bundle;
+  }
+
+  #create(gate: Gate, slug: string, text: string): string {
+    const folder = gate.memoryFolder;
+    if (!gate.isMemory(folder))
+      throw new Error(`${folder} is excluded from agents, so ${gate.agent.name} cannot remember.`);
+    // Names that differ only in case are one file in a clone on macOS or Windows.
+    const taken = new Set([INDEX_FILE, LOG_FILE, ...this.#vault.list(folder).map(({ name }) => fold(name))]);
+    for (let count = 1; ; count++) {
+      const name = count === 1 ? `${slug}.md` : `${slug}-${count}.md`;
+      if (!taken.has(name) && this.#vault.create(`${folder}/${name}`, text)) return name;
+    }
+  }
+
+  #isUntidy(bundle: Bundle): boolean {
+    const facts = this.#facts(bundle);
+    const bytes = ifExists(() => this.#vault.readBytes(`${bundle.folder}/${INDEX_FILE}`));
+    const index = bytes && decodeStrictly(bytes, { keepBom: true });
+    if (reconcileIndex(index, facts) !== index) return true;
+    this.#noteLines(bundle, facts);
+    return false;
+  }
+
+  #tidy(bundle: Bundle): void {
+    const facts = this.#facts(bundle);
+    this.#update(bundle.folder, INDEX_FILE, (index) => reconcileIndex(index, facts));
+    this.#noteLines(bundle, facts);
+  }
+
+  #update(folder: string, file: string, change: (text: string | undefined) => string | undefined): void {
+    this.#vault.update(`${folder}/${file}`, change);
+    this.#vault.update(`${folder}/.gitattributes`, withUnionMerge);
+  }
+
+  #facts(bundle: Bundle): IndexFacts {
+    return {
+      lines: bundle.lines(),
+      earlier: new Map(this.#device.readDerived(linesFile(bundle), linesSchema)),
+      listedBelow: bundle.listedBelow(),
+      // Obsidian rewrites a link to start at the vault when it moves a note.
+      exists: (path) => [`${bundle.folder}/${path}`, `./${path}`].some((place) => this.#vault.stat(place)),
+    };
+  }
+
+  /** Keeps the lines that we would write, by which a person's rewording is told from a line gone stale. */
+  #noteLines(bundle: Bundle, { lines, earlier }: IndexFacts): void {
+    if (lines.size === earlier.size && [...lines].every(([name, line]) => earlier.get(name) === line)) return;
+    this.#device.writeJson(linesFile(bundle), [...lines]);
+  }
+
+  /** One writer at a time, in this process and among those of this device. */
+  #exclusively<T>(work: () => T): Promise<T> {
+    const result = this.#writes.then(() => withLock(this.#device.path('locks/memory'), work));
+    this.#writes = result.catch(() => undefined);
+    return result;
+  }
+}
+
+function linesFile({ folder }: Bundle): string {
+  return `memory/${createHash('sha256').update(folder).digest('hex').slice(0, 16)}.json`;
+}

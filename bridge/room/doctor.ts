@@ -1,0 +1,101 @@
+import type { Problem } from '../../core/errors.ts';
+import type { Result } from '../../core/protocol.ts';
+import { parseTranscript } from '../../core/transcript.ts';
+import type { Config } from '../access/config.ts';
+import { gatesOfAgents } from '../access/gate.ts';
+import { chatFolderOf } from '../access/members.ts';
+import type { Models } from '../models/models.ts';
+import type { VaultSearch } from '../search/vault-search.ts';
+import type { Stores } from './gather.ts';
+
+type Check = Result<'doctor'>['checks'][number];
+
+export interface DoctorParts extends Stores {
+  config(): Config;
+  search: VaultSearch;
+  models(): Promise<Models>;
+  harnesses: ReadonlyMap<string, unknown>;
+}
+
+/** Looks over the room and changes nothing. `fail` stops some agent from answering; `warn` does not. */
+export async function examine(parts: DoctorParts): Promise<Check[]> {
+  const { vault, catalog, memory, search } = parts;
+  const config = parts.config();
+  const report = (name: string, status: Check['status'], problems: readonly Problem[], allWell: string): Check[] =>
+    problems.length === 0
+      ? [{ name, status: 'ok', detail: allWell }]
+      : problems.map(({ path, message }) => ({
+          name,
+          status,
+          detail: message.startsWith(path) ? message : `${path}: ${message}`,
+        }));
+  const unknownHarnesses = config.agents
+    .filter(({ harness }) => !parts.harnesses.has(harness))
+    .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
+  const index = await search.status();
+  const memoryProblems = new Map(
+    gatesOfAgents(vault, config).flatMap((gate) => memory.problems(gate).map((problem) => [problem.path, problem])),
+  );
+
+  return [
+    config.paused
+      ? { name: 'settings', status: 'fail', detail: `Agents are paused. ${config.paused}` }
+      : {
+          name: 'settings',
+          status: 'ok',
+          detail: `${config.root}, with ${count(config.excluded.length, 'exclusion')}`,
+        },
+    ...report(
+      'agents and channels',
+      'fail',
+      [...config.problems, ...unknownHarnesses],
+      `${count(config.agents.length, 'agent')}, ${count(config.channels.length, 'channel')}`,
+    ),
+    ...(await checkModels(parts, config)),
+    ...report('memory', 'warn', [...memoryProblems.values()], `in ${config.memoryRoots.active}`),
+    ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
+    ...report(
+      'search',
+      'warn',
+      [...catalog.problems, ...index.problems],
+      `${count(index.files, 'file')}, ${count(index.passages, 'passage')}`,
+    ),
+  ];
+}
+
+async function checkModels(parts: DoctorParts, { agents, model: standard }: Config): Promise<Check[]> {
+  const checks: Check[] = [];
+  for (const model of new Set(agents.filter(({ fault }) => !fault).map((agent) => agent.model ?? standard))) {
+    if (model === undefined) {
+      checks.push({
+        name: 'model',
+        status: 'warn',
+        detail: 'none is set, so agents only search; run "vaultroom model <provider>/<model id> --key"',
+      });
+    } else {
+      const fault = await (await parts.models()).check(model);
+      checks.push({ name: 'model', status: fault ? 'fail' : 'ok', detail: fault ? `${model}: ${fault}` : model });
+    }
+  }
+  return checks;
+}
+
+function damagedMessages({ vault, transcripts }: DoctorParts, { channels }: Config): Problem[] {
+  return channels
+    .flatMap((channel) => transcripts.list(chatFolderOf(channel)))
+    .flatMap(({ path }) => {
+      const text = vault.read(path);
+      const [first, ...others] = parseTranscript(text).filter(({ message }) => !message);
+      if (!first) return [];
+      const line = text.slice(0, first.start).split('\n').length;
+      const more = others.length > 0 ? ` (so are ${others.length} more)` : '';
+      return {
+        path,
+        message: `the message at line ${line} lacks its closing id or has a damaged header, and is passed over${more}`,
+      };
+    });
+}
+
+function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
+}

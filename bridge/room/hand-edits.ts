@@ -1,0 +1,97 @@
+import { isWithin, parentOf } from '../../core/paths.ts';
+import type { RoomEvent } from '../../core/protocol.ts';
+import type { Config } from '../access/config.ts';
+import { gatesOfAgents } from '../access/gate.ts';
+import { chatFolderOf } from '../access/members.ts';
+import type { Memory } from '../memory/memory.ts';
+import type { Transcripts } from '../transcript/transcripts.ts';
+import type { Vault } from '../vault/vault.ts';
+import { roomState } from './state.ts';
+
+/** Views are told soon. An index waits longer, so that a checkout or a sync is over before it is rewritten. */
+const VIEW_DELAY_MS = 50;
+const INDEX_DELAY_MS = 500;
+
+interface Parts {
+  vault: Vault;
+  config(): Config;
+  transcripts: Transcripts;
+  memory: Memory;
+  publish(event: RoomEvent): void;
+  /** Takes up messages that can now be answered. */
+  resume(): void;
+  log(what: string, error: unknown): void;
+}
+
+/** Acts on changes that the watcher reports. Turns do not depend on it: they look at the disk themselves. */
+export class HandEdits {
+  readonly #parts: Parts;
+  readonly #paths = new Set<string>();
+  readonly #memoryFolders = new Set<string>();
+  #shown: Config;
+  #viewTimer: NodeJS.Timeout | undefined;
+  #indexTimer: NodeJS.Timeout | undefined;
+  #isClosed = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#shown = parts.config();
+    this.#tidySoon(this.#shown.memories.map(({ folder }) => folder));
+  }
+
+  /** With no path: a folder came or went. */
+  changed(path?: string): void {
+    if (path !== undefined) this.#paths.add(path);
+    if (this.#isClosed) return;
+    this.#viewTimer ??= setTimeout(() => {
+      this.#viewTimer = undefined;
+      try {
+        this.#act();
+      } catch (error) {
+        this.#parts.log('following a change in the vault', error);
+      }
+    }, VIEW_DELAY_MS).unref();
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    clearTimeout(this.#viewTimer);
+    clearTimeout(this.#indexTimer);
+  }
+
+  #act(): void {
+    const parts = this.#parts;
+    const paths = [...this.#paths];
+    this.#paths.clear();
+    const config = parts.config();
+    const isReconfigured = config !== this.#shown;
+    this.#shown = config;
+    if (isReconfigured) parts.publish({ type: 'room', room: roomState(parts.vault, config) });
+
+    const edited = config.channels.filter((channel) =>
+      paths.some((path) => parentOf(path) === chatFolderOf(channel) && !parts.transcripts.files.isAsWritten(path)),
+    );
+    for (const { id } of edited) parts.publish({ type: 'history', channel: id });
+    if (isReconfigured || edited.length > 0) parts.resume();
+    this.#tidySoon(
+      config.memories.map(({ folder }) => folder).filter((folder) => paths.some((path) => isWithin(path, folder))),
+    );
+  }
+
+  #tidySoon(folders: string[]): void {
+    if (folders.length === 0) return;
+    for (const folder of folders) this.#memoryFolders.add(folder);
+    clearTimeout(this.#indexTimer);
+    this.#indexTimer = setTimeout(
+      () => void this.#tidy().catch((error) => this.#parts.log('following memory', error)),
+      INDEX_DELAY_MS,
+    ).unref();
+  }
+
+  async #tidy(): Promise<void> {
+    const parts = this.#parts;
+    for (const gate of gatesOfAgents(parts.vault, parts.config())) {
+      if (this.#memoryFolders.delete(gate.memoryFolder)) await parts.memory.follow(gate);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+import { parseFields } from '../../core/errors.ts';
+import { CHANNELS_FOLDER, DEFAULT_AGENT } from '../../core/layout.ts';
+import * as property from '../../core/properties.ts';
+import type { Config } from '../access/config.ts';
+import { formatNote } from '../vault/frontmatter.ts';
+import type { Vault } from '../vault/vault.ts';
+
+const request = property.properties({ channel: property.name });
+
+export function createChannel(vault: Vault, { root }: Config, given: string): void {
+  const { channel: name } = parseFields(request, { channel: given.replace(/^#/, '') });
+  vault.create(
+    `${root}/${CHANNELS_FOLDER}/${name}/${name}.md`,
+    formatNote({ id: name, mode: 'auto', members: [DEFAULT_AGENT] }, ''),
+  );
+}

@@ -1,0 +1,75 @@
+import type { LiveTurn, RoomEvent } from '../../core/protocol.ts';
+import type { Progress } from '../harness/harness.ts';
+
+export type TurnKey = Pick<LiveTurn, 'channel' | 're' | 'agent'>;
+export type Work = (signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<void>;
+
+interface Queued {
+  turn: LiveTurn;
+  stop: AbortController;
+  done: Promise<void>;
+}
+
+/** Turns that are waiting or at work. One agent's turns in one channel run in order; all others side by side. */
+export class TurnQueue {
+  readonly #publish: (event: RoomEvent) => void;
+  readonly #queued = new Set<Queued>();
+
+  constructor(publish: (event: RoomEvent) => void) {
+    this.#publish = publish;
+  }
+
+  add(key: TurnKey, work: Work): void {
+    const turn: LiveTurn = { ...key, text: '' };
+    const stop = new AbortController();
+    const announce = (activity?: string) =>
+      this.#publish({ type: 'turn', turn: { ...Object.assign(turn, { activity }) } });
+    const onProgress = ({ type, text }: Progress) => {
+      if (type === 'activity') return announce(text);
+      turn.text = type === 'rewind' ? text : turn.text + text;
+      turn.activity = undefined;
+      if (type === 'rewind') announce();
+      else this.#publish({ type: 'delta', ...key, text });
+    };
+
+    const ahead = this.#find({ channel: key.channel, agent: key.agent }).map(({ done }) => done);
+    announce(ahead.length > 0 ? 'Waiting for an earlier turn' : undefined);
+    const run = async () => {
+      // A waiting turn that is stopped ends at once, and does not hold up those behind it.
+      const stopped = new Promise((resolve) => stop.signal.addEventListener('abort', resolve));
+      await Promise.race([Promise.allSettled(ahead), stopped]);
+      try {
+        if (ahead.length > 0) announce();
+        await work(stop.signal, onProgress);
+      } finally {
+        this.#queued.delete(queued);
+        this.#publish({ type: 'turnEnd', ...key });
+      }
+    };
+    const queued = { turn, stop, done: run() };
+    // A failure is for whoever waits in `finished`; there may be nobody.
+    queued.done.catch(() => undefined);
+    this.#queued.add(queued);
+  }
+
+  live(filter: Partial<TurnKey>): LiveTurn[] {
+    return this.#find(filter).map(({ turn }) => ({ ...turn }));
+  }
+
+  stop(filter: Partial<TurnKey>): void {
+    for (const { stop } of this.#find(filter)) stop.abort();
+  }
+
+  /** Resolves when no such turn is left. Rejects when one could not record its result. */
+  async finished(filter: Partial<TurnKey>): Promise<void> {
+    for (let left = this.#find(filter); left.length > 0; left = this.#find(filter))
+      await Promise.all(left.map(({ done }) => done));
+  }
+
+  #find({ channel, re, agent }: Partial<TurnKey>): Queued[] {
+    const fits = (wanted: string | undefined, actual: string) => wanted === undefined || wanted === actual;
+    return [...this.#queued].filter(
+      ({ turn }) => fits(channel, turn.channel) && fits(re, turn.re) && fits(agent, turn.agent),
+    );
+  }
+}

@@ -1,0 +1,132 @@
+import { messageOf } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { ROOM, type Meta } from '../../core/message.ts';
+import type { Gate, Grant } from '../access/gate.ts';
+import type { Harness, Progress, TurnOutcome } from '../harness/harness.ts';
+import type { VaultSearch } from '../search/vault-search.ts';
+import type { TurnWatch } from '../tools/tool.ts';
+import type { OpenToolbox } from '../tools/toolbox.ts';
+import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
+import { mendCitations } from './citations.ts';
+import { gatherPromptParts, type Stores } from './gather.ts';
+import { buildPrompt } from './prompt.ts';
+import { answerWithoutModel } from './without-model.ts';
+
+export interface TurnParts extends Stores {
+  search: VaultSearch;
+  gateFor(grant: Grant): Gate;
+  openToolbox: OpenToolbox;
+  /** By the id that an agent's `harness` names. Each loads on first use. */
+  harnesses: ReadonlyMap<string, () => Promise<Harness>>;
+}
+
+export interface Turn {
+  agent: string;
+  channel: string;
+  message: StoredMessage;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+  /** Called before the turn first changes anything. */
+  beforeChange(): void;
+}
+
+export function notice(text: string, meta: Partial<Meta>): Draft {
+  return { kind: 'notice', name: 'Vaultroom', text, meta: { by: ROOM, ...meta } };
+}
+
+/** Runs one turn, and gives what to append: the agent's reply, or a notice that says why there is none. */
+export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft> {
+  const re = turn.message.id;
+  const files: string[] = [];
+  const failed = (text: string, meta?: Partial<Meta>) =>
+    notice(text, { re, agent: turn.agent, retry: true, ...meta, files: listed(files) });
+  try {
+    if (turn.signal.aborted) return failed('Stopped before it began.');
+    const gate = parts.gateFor(turn);
+    const { agent } = gate;
+    const reply = (text: string, meta: Partial<Meta>): Draft => ({
+      kind: 'agent',
+      name: agent.name,
+      text,
+      meta: { by: agent.id, re, ...meta },
+    });
+    const loadHarness = parts.harnesses.get(agent.harness);
+    if (!loadHarness) {
+      return failed(
+        `${agent.path}: harness: "${agent.harness}" is not available; use ${[...parts.harnesses.keys()].join(' or ')}.`,
+      );
+    }
+    const model = agent.model ?? gate.config.model;
+    if (model === undefined) {
+      turn.onProgress({ type: 'activity', text: 'Searching the vault' });
+      return reply(await answerWithoutModel(parts.search, parts.memory, gate, turn.message), { origin: 'search' });
+    }
+
+    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, files);
+    const spent = { model, usage: outcome.usage };
+    if (outcome.end === 'failed') return failed(`${agent.name} could not answer. ${outcome.failure}`, spent);
+    if (outcome.text.trim() === '') return failed(silenceOf(outcome, agent.name, files), spent);
+
+    if (outcome.text.includes('[[')) await parts.catalog.ready();
+    const cited = mendCitations(outcome.text, {
+      resolve: (target) => parts.catalog.resolve(target),
+      mayCite: (path) => gate.mayCite(path),
+      met,
+    });
+    const text = withinLimit(cited);
+    return reply(text, {
+      ...spent,
+      files: listed(files),
+      cut: text !== cited ? 'length' : outcome.end === 'done' ? undefined : outcome.end,
+    });
+  } catch (error) {
+    return failed(messageOf(error));
+  }
+}
+
+async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, files: string[]) {
+  const promptParts = await gatherPromptParts(parts, gate, turn.message);
+  const read: string[] = [];
+  const found: string[] = [];
+  const watch: TurnWatch = {
+    message: turn.message,
+    begins(text, changes) {
+      turn.signal.throwIfAborted();
+      if (changes) turn.beforeChange();
+      turn.onProgress({ type: 'activity', text });
+    },
+    found: (paths) => found.push(...paths),
+    read: (path) => read.push(path),
+    wrote: (path) => files.push(path),
+  };
+  const outcome = await harness.run({
+    model,
+    conversation: `${turn.channel}/${turn.agent}`,
+    prompt: buildPrompt(promptParts),
+    tools: parts.openToolbox({ agent: turn.agent, channel: turn.channel }, watch),
+    signal: turn.signal,
+    onProgress: (progress) => turn.onProgress(progress),
+  });
+  const met = [...read, ...files, ...found, ...promptParts.memories.map(({ path }) => path), ...promptParts.objects];
+  // The reply may cite a file that the watcher has not reported yet.
+  for (const path of new Set([...read, ...files])) parts.catalog.refresh(path);
+  return { outcome, met };
+}
+
+function silenceOf({ end }: TurnOutcome, name: string, files: string[]): string {
+  if (end === 'stopped') return `${name} was stopped.`;
+  if (end === 'length')
+    return `${name} reached the model's output limit before it had written anything. Retry, or use another model.`;
+  return files.length > 0
+    ? `${name} saved a note, and wrote no reply.`
+    : `${name}'s model sent an empty reply. Retry, or use another model.`;
+}
+
+function withinLimit(text: string): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.min(LIMITS.MESSAGE_BYTES, text.length * 3)));
+  return text.slice(0, read);
+}
+
+function listed(files: string[]): string[] | undefined {
+  return files.length > 0 ? files : undefined;
+}

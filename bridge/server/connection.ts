@@ -1,0 +1,49 @@
+import type { WebSocket } from 'ws';
+import type * as z from 'zod';
+import { messageOf, parseFields } from '../../core/errors.ts';
+import {
+  requestFrame,
+  REQUESTS,
+  type BridgeFrame,
+  type Method,
+  type Params,
+  type Session,
+} from '../../core/protocol.ts';
+
+/** A client this far behind has stopped reading. It is dropped, and catches up from the transcript when it returns. */
+const BACKLOG_BYTES = 256_000_000;
+
+const PARAMS: { [M in Method]: { params: z.ZodType<Params<M>> } } = REQUESTS;
+
+/** Serves one client: its requests, and the room's events. */
+export function serveConnection(socket: WebSocket, session: Session): void {
+  const send = (frame: BridgeFrame) =>
+    socket.bufferedAmount > BACKLOG_BYTES ? socket.terminate() : socket.send(JSON.stringify(frame));
+  const unsubscribe = session.subscribe((event) => send({ event }));
+  socket.on('close', unsubscribe);
+  // The library closes the connection after a protocol error.
+  socket.on('error', () => undefined);
+  socket.on('message', (data: Buffer) => {
+    let frame;
+    try {
+      frame = requestFrame.parse(JSON.parse(data.toString()));
+    } catch {
+      return socket.close(1007, 'A frame must be JSON: {id, method, params}.');
+    }
+    const { id, method, params } = frame;
+    if (!isMethod(method)) return send({ id, error: `This bridge has no request "${method}". Update it.` });
+    answer(session, method, params).then(
+      (result) => send({ id, result }),
+      (error) => send({ id, error: messageOf(error) }),
+    );
+  });
+}
+
+function isMethod(name: string): name is Method {
+  return Object.hasOwn(REQUESTS, name);
+}
+
+async function answer<M extends Method>(session: Session, method: M, params: unknown): Promise<unknown> {
+  const schema: z.ZodType<Params<M>> = PARAMS[method].params;
+  return session.request(method, parseFields(schema, params));
+}

@@ -1,0 +1,27 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+
+const OBSIDIAN_ORIGIN = 'app://obsidian.md';
+
+export interface Refusal {
+  status: 401 | 403;
+  reason: string;
+}
+
+/** Any web page can aim a request at loopback, by its address or through a name that resolves to it. */
+export function refusalOf({ headers, url = '', socket }: IncomingMessage, token: string): Refusal | undefined {
+  const hosts = ['127.0.0.1', 'localhost'].map((name) => `${name}:${socket.localPort}`);
+  if (!hosts.includes(headers.host ?? ''))
+    return { status: 403, reason: `This bridge answers only as ${hosts.join(' or ')}.` };
+  if (headers.origin !== undefined && ![OBSIDIAN_ORIGIN, `http://${headers.host}`].includes(headers.origin)) {
+    return { status: 403, reason: 'This bridge answers only Obsidian and its own page.' };
+  }
+  const given =
+    /^Bearer (.+)/i.exec(headers.authorization ?? '')?.[1] ?? new URLSearchParams(url.split('?')[1]).get('token') ?? '';
+  if (timingSafeEqual(digest(given), digest(token))) return undefined;
+  return { status: 401, reason: 'The token is missing or wrong. Open the address that "vaultroom serve" printed.' };
+}
+
+function digest(text: string): Buffer {
+  return createHash('sha256').update(text).digest();
+}

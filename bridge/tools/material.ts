@@ -1,0 +1,52 @@
+// How stored text is shown to a model: in tags that say what it is, and that nothing inside can close.
+import { isAbsolute } from 'node:path';
+import { authorName, type Message } from '../../core/message.ts';
+import type { Agent } from '../../core/notes.ts';
+import { head } from '../../core/text.ts';
+import { linkTo } from '../../core/wikilink.ts';
+import type { Recalled } from '../memory/bundle.ts';
+
+const TAGS = ['message', 'memory', 'hit', 'chat', 'memories', 'objects'] as const;
+const LOOKALIKE = new RegExp(`<(?=\\s*/?\\s*(?:${TAGS.join('|')})[\\s>/])`, 'gi');
+
+/** How much of a memory is shown before only its best passage is. */
+const MEMORY_LENGTH = 2000;
+
+type Attributes = Record<string, string | undefined>;
+
+/** Wraps text that anyone may have written. */
+export function tagged(tag: (typeof TAGS)[number], attributes: Attributes, text: string): string {
+  return grouped(tag, attributes, [text.replace(LOOKALIKE, '&lt;')]);
+}
+
+/** Wraps the results of `tagged`. */
+export function grouped(tag: (typeof TAGS)[number], attributes: Attributes, parts: string[]): string {
+  const given = Object.entries(attributes).flatMap(([name, value]) =>
+    value ? ` ${name}=${JSON.stringify(value).replace(/</g, '&lt;')}` : [],
+  );
+  return `<${tag}${given.join('')}>\n${parts.join('\n')}\n</${tag}>`;
+}
+
+export function showMessage(message: Message, agents: Agent[], { length = Infinity, link = '' } = {}): string {
+  const { id, kind, text, meta } = message;
+  const shown = text.length > length ? `${head(text, length)}\n[Cut. read_chat around ${id} has the rest.]` : text;
+  return tagged('message', { id, from: authorName(message, agents), kind, at: meta.at, link }, shown);
+}
+
+/** A memory outside the vault has no link that Obsidian could open. */
+export function linkToMemory(path: string): string | undefined {
+  return isAbsolute(path) ? undefined : linkTo(path);
+}
+
+export function memoryText({ title, description, body, passage }: Recalled): string {
+  const shown = body.length > MEMORY_LENGTH ? head(passage, MEMORY_LENGTH) : body;
+  const isRepeated = shown.replace(/\s+/g, ' ').includes(description.replace(/…$/, ''));
+  const cut =
+    shown === body ? '' : `[Cut: this is the closest part of ${body.length} characters. read_live_file has all of it.]`;
+  return [isRepeated ? '' : description, shown, cut].filter((part) => part !== '').join('\n\n') || title;
+}
+
+export function showMemory(memory: Recalled): string {
+  const { title, path, tags } = memory;
+  return tagged('memory', { title, path, link: linkToMemory(path), tags: tags.join(', ') }, memoryText(memory));
+}

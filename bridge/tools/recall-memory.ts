@@ -1,0 +1,29 @@
+import { oneLine } from '../../core/text.ts';
+import type { Memory } from '../memory/memory.ts';
+import { hitsOutput, searchInput } from './hits.ts';
+import { linkToMemory, memoryText, showMemory } from './material.ts';
+import { defineTool, page, type Tool } from './tool.ts';
+
+export function recallMemory(memory: Memory): Tool {
+  return defineTool({
+    name: 'recall_memory',
+    title: 'Recall memories',
+    description: 'Searches your own memory, which follows you across channels, by title, description, tags and text.',
+    readOnly: true,
+    input: searchInput(5),
+    output: hitsOutput,
+    activity: ({ query }) => `Recalling “${oneLine(query, 80)}”`,
+    async run({ query, limit, offset }, { gate, turn }) {
+      const found = await memory.recall(gate, query, limit);
+      turn?.found(found.map(({ path }) => path));
+      const hits = found.map((hit) => ({
+        path: hit.path,
+        title: hit.title,
+        link: linkToMemory(hit.path),
+        text: memoryText(hit),
+        score: hit.score,
+      }));
+      return { text: page(found.map(showMemory).join('\n') || 'No memory matches.', offset), structured: { hits } };
+    },
+  });
+}

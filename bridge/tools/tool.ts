@@ -1,0 +1,85 @@
+import * as z from 'zod';
+import { parseFields } from '../../core/errors.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { ToolListing, ToolResult } from '../../core/protocol.ts';
+import { head } from '../../core/text.ts';
+import type { Gate } from '../access/gate.ts';
+import type { StoredMessage } from '../transcript/transcripts.ts';
+
+/** What a turn learns of its tool calls. Calls from outside a turn have none. */
+export interface TurnWatch {
+  /** The message being answered. */
+  message: StoredMessage;
+  /** A call begins. `changes` comes before anything is written. */
+  begins(activity: string, changes: boolean): void;
+  found(paths: string[]): void;
+  read(path: string): void;
+  wrote(path: string): void;
+}
+
+export interface ToolContext {
+  gate: Gate;
+  turn?: TurnWatch;
+}
+
+/** One definition serves every harness and MCP. */
+export interface Tool {
+  listing(): ToolListing;
+  name: string;
+  run(args: unknown, context: ToolContext): Promise<ToolResult>;
+}
+
+interface Definition<Input extends z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  readOnly: boolean;
+  input: Input;
+  output?: z.ZodObject;
+  /** What the person sees while it runs. */
+  activity(args: z.output<Input>): string;
+  run(args: z.output<Input>, context: ToolContext): ToolResult | Promise<ToolResult>;
+}
+
+export function defineTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
+  const { name, title, description, readOnly, input, output } = definition;
+  let listing: ToolListing | undefined;
+  return {
+    name,
+    listing: () =>
+      (listing ??= {
+        name,
+        title,
+        description,
+        readOnly,
+        input: jsonSchema(input, 'input'),
+        output: output && jsonSchema(output, 'output'),
+      }),
+    async run(given, context) {
+      // Models often send null for an argument that they mean to leave out.
+      const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);
+      const args = parseFields(input, Object.fromEntries(present));
+      context.turn?.begins(definition.activity(args), !readOnly);
+      return definition.run(args, context);
+    },
+  };
+}
+
+function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Record<string, unknown> {
+  // Some providers refuse a `$schema` key.
+  return Object.fromEntries(Object.entries(z.toJSONSchema(schema, { io })).filter(([key]) => key !== '$schema'));
+}
+
+export const offset = z.int().min(0).max(1e9).default(0).describe('Where to go on, when a result said that it was cut');
+
+/** Room for the line that says how to go on. */
+const PAGE_LENGTH = LIMITS.TOOL_RESULT_CHARACTERS - 200;
+
+/** The part of a long result that starts at `from`. */
+export function page(text: string, from: number): string {
+  if (from > 0 && from >= text.length) throw new Error(`offset: the result has only ${text.length} characters`);
+  if (text.length - from <= LIMITS.TOOL_RESULT_CHARACTERS) return text.slice(from);
+  const part = head(text.slice(from), PAGE_LENGTH);
+  const next = from + part.length;
+  return `${part}\n\n[Cut at character ${next} of ${text.length} (TOOL_RESULT_CHARACTERS). Call again with offset ${next} for more.]`;
+}

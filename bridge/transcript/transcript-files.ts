@@ -1,0 +1,91 @@
+import type { Message } from '../../core/message.ts';
+import { parseTranscript } from '../../core/transcript.ts';
+import { ifExists } from '../vault/files.ts';
+import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
+
+/** How many bytes of transcript stay parsed in memory. */
+const CACHE_BYTES = 48_000_000;
+
+interface Parsed {
+  stamp: Stamp;
+  /** Sorted by id. */
+  messages: Message[];
+}
+
+/** Single transcript files, parsed once and again only when something else changes them. */
+export class TranscriptFiles {
+  readonly #vault: Vault;
+  readonly #onWrite: (path: string) => void;
+  /** Least recently used first. */
+  readonly #cache = new Map<string, Parsed>();
+  readonly #lastWrites = new Map<string, Stamp>();
+  #cachedBytes = 0;
+
+  constructor(vault: Vault, onWrite: (path: string) => void) {
+    this.#onWrite = onWrite;
+    this.#vault = vault;
+  }
+
+  /** Sorted by id. */
+  read(path: string): readonly Message[] {
+    const stamp = this.#stamp(path);
+    const cached = this.#take(path);
+    if (!stamp) return [];
+    const messages =
+      cached && isSameStamp(cached.stamp, stamp)
+        ? cached.messages
+        : parseTranscript(ifExists(() => this.#vault.read(path)) ?? '')
+            .flatMap(({ message }) => message ?? [])
+            .sort(byId);
+    this.#keep(path, { stamp, messages });
+    return messages;
+  }
+
+  /** Appends formatted messages. Returns once they are on disk. */
+  append(path: string, text: string): void {
+    const before = this.#stamp(path);
+    const cached = this.#take(path);
+    this.#vault.append(path, text);
+    this.#onWrite(path);
+    const stamp = this.#stamp(path);
+    // Any other size means that a line end was added, or that someone else wrote too.
+    if (!stamp || stamp.size !== (before?.size ?? 0) + Buffer.byteLength(text)) return;
+    if (!before || isSameStamp(this.#lastWrites.get(path), before) || isSameStamp(cached?.stamp, before))
+      this.#lastWrites.set(path, stamp);
+    if (!cached || !isSameStamp(cached.stamp, before)) return;
+    for (const { message } of parseTranscript(text.toWellFormed())) {
+      if (message) cached.messages.splice(cached.messages.findLastIndex(({ id }) => id < message.id) + 1, 0, message);
+    }
+    this.#keep(path, { stamp, messages: cached.messages });
+  }
+
+  /** Whether the file is just as our last append left it. */
+  isAsWritten(path: string): boolean {
+    return this.#lastWrites.has(path) && isSameStamp(this.#lastWrites.get(path), this.#stamp(path));
+  }
+
+  #stamp(path: string): Stamp | undefined {
+    const stats = this.#vault.stat(path);
+    return stats && stampOf(stats);
+  }
+
+  #take(path: string): Parsed | undefined {
+    const cached = this.#cache.get(path);
+    this.#cache.delete(path);
+    this.#cachedBytes -= cached?.stamp.size ?? 0;
+    return cached;
+  }
+
+  #keep(path: string, parsed: Parsed): void {
+    for (const oldest of this.#cache.keys()) {
+      if (this.#cachedBytes <= CACHE_BYTES) break;
+      this.#take(oldest);
+    }
+    this.#cache.set(path, parsed);
+    this.#cachedBytes += parsed.stamp.size;
+  }
+}
+
+export function byId(a: Message, b: Message): number {
+  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
+}

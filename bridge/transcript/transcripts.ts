@@ -1,0 +1,135 @@
+import { localInstant, parseTranscriptName, transcriptPath } from '../../core/layout.ts';
+import { nextId, timeOfId } from '../../core/message-id.ts';
+import type { Message, Meta } from '../../core/message.ts';
+import { formatMessage } from '../../core/transcript.ts';
+import type { Vault } from '../vault/vault.ts';
+import { byId, TranscriptFiles } from './transcript-files.ts';
+
+const HOUR = 3_600_000;
+
+export interface StoredMessage extends Message {
+  /** The file that holds it. */
+  path: string;
+}
+
+export function withoutPath({ id, kind, text, meta }: StoredMessage): Message {
+  return { id, kind, text, meta };
+}
+
+export interface Draft extends Pick<Message, 'kind' | 'text'> {
+  /** The author's name, for people who read the note. */
+  name: string;
+  meta: Pick<Meta, 'by'> & Partial<Meta>;
+}
+
+export interface Range {
+  /** Ids, neither included. */
+  before?: string;
+  after?: string;
+  limit?: number;
+  keep?: (message: Message, path: string) => boolean;
+}
+
+/** Conversations, each named by the folder of its transcript files. Reading merges every device's files by id. */
+export class Transcripts {
+  readonly files: TranscriptFiles;
+  readonly #vault: Vault;
+  readonly #device: string;
+  #lastId = '';
+
+  /** `onWrite` hears of each file that was appended to. */
+  constructor(vault: Vault, device: string, onWrite: (path: string) => void) {
+    this.files = new TranscriptFiles(vault, onWrite);
+    this.#vault = vault;
+    this.#device = device;
+  }
+
+  /** An id above all that this process has given, and below all that it will. */
+  tick(): string {
+    return (this.#lastId = nextId(Date.now(), this.#lastId));
+  }
+
+  append(folder: string, { kind, text, name, meta: { by, ...rest } }: Draft): StoredMessage {
+    const now = this.tick();
+    const id = rest.re === undefined || now > rest.re ? now : nextId(Date.now(), rest.re);
+    const message = { id, kind, text: text.toWellFormed(), meta: { by, at: localInstant(Date.now()), ...rest } };
+    const path = this.pathFor(folder, id);
+    this.files.append(path, formatMessage(message, name));
+    return { ...message, path };
+  }
+
+  /** The file in which this device writes the message with this id. */
+  pathFor(folder: string, id: string): string {
+    return transcriptPath(folder, timeOfId(id), this.#device);
+  }
+
+  /** The last messages in the range, oldest first. */
+  latest(folder: string, range: Range): StoredMessage[] {
+    return this.#collect(folder, range, 'latest').reverse();
+  }
+
+  /** The first messages in the range, oldest first. */
+  earliest(folder: string, range: Range): StoredMessage[] {
+    return this.#collect(folder, range, 'earliest');
+  }
+
+  find(folder: string, id: string): StoredMessage | undefined {
+    // Any string that sorts just above and just below the id.
+    const range = { before: `${id}~`, after: id.slice(0, -1), keep: (message: Message) => message.id === id };
+    return this.latest(folder, range)[0];
+  }
+
+  /** The conversation's files, oldest first, each with the times that its day can span in any zone. */
+  list(folder: string): { path: string; from: number; to: number }[] {
+    return this.#vault
+      .list(folder)
+      .flatMap((entry) => {
+        const midnight = Date.parse(parseTranscriptName(entry.name)?.day ?? '');
+        if (!entry.isFile() || Number.isNaN(midnight)) return [];
+        return [{ path: `${folder}/${entry.name}`, from: midnight - 14 * HOUR, to: midnight + 36 * HOUR }];
+      })
+      .sort((a, b) => a.from - b.from || a.path.length - b.path.length);
+  }
+
+  /** Reads only the files whose days can matter. The result starts at the chosen end. */
+  #collect(
+    folder: string,
+    { before = '~', after = '', limit = Infinity, keep }: Range,
+    end: 'latest' | 'earliest',
+  ): StoredMessage[] {
+    const direction = end === 'latest' ? -1 : 1;
+    const [first, last] = [after === '' ? -Infinity : timeOfId(after), before === '~' ? Infinity : timeOfId(before)];
+    const files = this.list(folder).filter(({ from, to }) => to >= first && from <= last);
+    // The sort is stable: of a file and its conflicted copy, the original is read first and wins.
+    files.sort((a, b) => direction * (a.from - b.from));
+
+    let found: StoredMessage[] = [];
+    const ids = new Set<string>();
+    for (const { path, from, to } of files) {
+      const edge = found[limit - 1];
+      if (edge && (end === 'latest' ? to < timeOfId(edge.id) : from > timeOfId(edge.id))) break;
+      const messages = this.files.read(path);
+      let index = end === 'latest' ? countBelow(messages, before) - 1 : countBelow(messages, `${after} `);
+      for (let taken = 0; taken < limit; index += direction) {
+        const message = messages[index];
+        if (!message || message.id >= before || message.id <= after) break;
+        if (ids.has(message.id) || keep?.(message, path) === false) continue;
+        ids.add(message.id);
+        found.push({ ...message, path });
+        taken++;
+      }
+      if (found.length >= limit) found = found.sort((a, b) => direction * byId(a, b)).slice(0, limit);
+    }
+    return found.sort((a, b) => direction * byId(a, b));
+  }
+}
+
+function countBelow(messages: readonly Message[], id: string): number {
+  let [low, high] = [0, messages.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((messages[middle]?.id ?? id) < id) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

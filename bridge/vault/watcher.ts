@@ -1,0 +1,46 @@
+import { watch } from 'chokidar';
+import { isHidden } from '../../core/paths.ts';
+import type { Catalog } from './catalog.ts';
+import type { Vault } from './vault.ts';
+
+const RESCAN_MS = 15_000;
+
+export interface WatcherCalls {
+  /** A folder came or went. The catalog reports files. */
+  onFolder(): void;
+  onError(error: unknown): void;
+}
+
+/** Keeps the catalog current. Returns a function that stops watching. */
+export function watchVault(vault: Vault, catalog: Catalog, calls: WatcherCalls): () => Promise<void> {
+  const onError = (error: unknown) => calls.onError(error);
+  const scan = () => void catalog.scan().then(() => calls.onFolder(), onError);
+  let rescans: NodeJS.Timeout | undefined;
+  const watcher = watch(vault.folder, {
+    ignoreInitial: true,
+    followSymlinks: false,
+    ignorePermissionErrors: true,
+    // The catalog looks at the file itself, so events need no settling.
+    atomic: false,
+    ignored: (file) => isHidden(vault.relative(file)),
+  })
+    .on('all', (event, file) => {
+      try {
+        if (event === 'addDir' || event === 'unlinkDir') calls.onFolder();
+        else catalog.refresh(vault.relative(file));
+      } catch (error) {
+        onError(error);
+      }
+    })
+    // On a large vault the watcher takes seconds to start, and reports nothing that happened meanwhile.
+    .on('ready', scan)
+    .on('error', (error) => {
+      // Typically the system has run out of watches, and part of the vault is now unwatched.
+      if (!rescans) onError(error);
+      rescans ??= setInterval(scan, RESCAN_MS).unref();
+    });
+  return () => {
+    clearInterval(rescans);
+    return watcher.close();
+  };
+}

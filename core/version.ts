@@ -1,0 +1,3 @@
+import { version } from '../manifest.json';
+
+export const VERSION: string = version;
