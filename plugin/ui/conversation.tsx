@@ -28,12 +28,12 @@ interface Props {
 }
 
 /** One channel's messages and composer. Give it the channel's id as its key. */
-export function Conversation({ room: { agents }, channel, session, titleId, children }: Props) {
+export function Conversation({ room: { agents, model }, channel, session, titleId, children }: Props) {
   const { connection } = useHost();
   const [feed] = useState(() => new Feed(channel.id));
   useLayoutEffect(() => session && feed.attach(session), [session]);
   const { messages, more, turns, latest, error } = useStore(feed.store);
-  const offers = useMemo(() => offersOf(messages ?? []), [messages]);
+  const offers = useMemo(() => offersOf(messages ?? [], model !== undefined), [messages, model]);
   const list = useRef<ListHandle>(null);
   const action = useTask();
 

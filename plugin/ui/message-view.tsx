@@ -28,6 +28,7 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
   const heading = (
     <>
       <time dateTime={meta.at}>{formatTime(meta.at)}</time>
+      {button && kind === 'person' && !isImported && <span class="vr-unanswered">{button}</span>}
       <span class="vr-message-actions">
         {isImported && button}
         <CopyButton text={text} label="Copy" />
@@ -38,7 +39,7 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
     <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
       <Markdown text={text} />
       <ReplyDetails meta={meta} />
-      {button && !isImported && <div class="vr-message-foot">{button}</div>}
+      {button && kind !== 'person' && <div class="vr-message-foot">{button}</div>}
     </MessageFrame>
   );
 }

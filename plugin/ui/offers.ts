@@ -7,7 +7,7 @@ export interface Offer {
 }
 
 /** What each message offers while no turn is at work on it, by the id of the message that shows the button. */
-export function offersOf(messages: readonly Message[]): Map<string, Offer> {
+export function offersOf(messages: readonly Message[], hasModel: boolean): Map<string, Offer> {
   const offers = new Map<string, Offer>();
   const answered = new Set<string>();
   const tried = new Set<string>();
@@ -18,6 +18,7 @@ export function offersOf(messages: readonly Message[]): Map<string, Offer> {
     // A notice about no one agent is settled by any later answer.
     const isSettled = kind === 'notice' && !meta.agent ? answered.has(meta.re) : tried.has(turn);
     if ((meta.retry || meta.cut === 'stopped') && !isSettled) offers.set(id, { label: 'Retry', re: meta.re });
+    if (meta.origin === 'search' && hasModel && !isSettled) offers.set(id, { label: 'Answer now', re: meta.re });
     answered.add(meta.re);
     tried.add(turn);
   }

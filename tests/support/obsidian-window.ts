@@ -1,0 +1,121 @@
+// Runs in Chromium: loads the built main.js as Obsidian does, over obsidian-test-mocks. Its calls to Node go to the
+// test's process (see obsidian.ts), where they are real.
+import * as obsidian from 'obsidian-test-mocks/obsidian';
+import { setup } from 'obsidian-test-mocks/setup';
+
+setup();
+
+/** Synchronous, as `process.kill` is. */
+function callNow(name, ...args) {
+  const request = new XMLHttpRequest();
+  request.open('POST', `/node/${name}`, false);
+  request.send(JSON.stringify(args));
+  return unwrap(JSON.parse(request.responseText));
+}
+
+async function call(name, ...args) {
+  return unwrap(await (await fetch(`/node/${name}`, { method: 'POST', body: JSON.stringify(args) })).json());
+}
+
+function unwrap({ error, result }) {
+  if (error) throw Object.assign(new Error(), error);
+  return result;
+}
+
+/** A stream or a child process, as far as the plugin uses one. */
+function emitter(methods = {}) {
+  const target = new EventTarget();
+  return {
+    ...methods,
+    on(name, listener) {
+      target.addEventListener(name, ({ detail }) => listener(...detail));
+      return this;
+    },
+    setEncoding() {
+      return this;
+    },
+    emit: (name, ...detail) => target.dispatchEvent(new CustomEvent(name, { detail })),
+  };
+}
+
+function spawn(...args) {
+  const pid = callNow('spawn', ...args);
+  const child = emitter({
+    stdin: emitter({ end: () => void call('endStdin', pid) }),
+    stdout: emitter(),
+    stderr: emitter(),
+    kill: (signal) => void call('kill', pid, signal),
+  });
+  const events = new EventSource(`/child/${pid}`);
+  events.onmessage = ({ data }) => {
+    const [name, ...detail] = JSON.parse(data);
+    if (name === 'close') events.close();
+    if (name === 'close') child.emit(name, ...detail);
+    else child[name].emit('data', ...detail);
+  };
+  return child;
+}
+
+function nodeModules({ home, platform, env }) {
+  const passed = (name) => [name, (...args) => call(name, ...args)];
+  return {
+    'node:os': { homedir: () => home },
+    'node:process': { platform, env, kill: (...args) => callNow('kill', ...args) },
+    'node:fs/promises': {
+      ...Object.fromEntries(['mkdir', 'readdir', 'realpath', 'rename'].map(passed)),
+      async readFile(path, encoding) {
+        return encoding
+          ? call('readFile', path, encoding)
+          : Uint8Array.fromBase64(await call('readFile', path, 'base64'));
+      },
+      writeFile: (path, bytes, options) =>
+        call('writeFile', path, bytes.toBase64(), { ...options, encoding: 'base64' }),
+    },
+    'node:child_process': {
+      spawn,
+      execFile(program, args, options, done) {
+        call('execFile', program, args, options).then(({ stdout }) => done(null, stdout), done);
+        return {};
+      },
+    },
+  };
+}
+
+// A page cannot claim Obsidian's origin, so the test's server passes each socket on with it.
+window.WebSocket = class extends WebSocket {
+  constructor(url) {
+    super(`ws://${location.host}/${encodeURIComponent(url)}`);
+  }
+};
+
+window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
+  const app = obsidian.App.createConfigured__({ files, adapter: obsidian.FileSystemAdapter.create__(folder) });
+  for (const [key, value] of Object.entries(stored)) app.saveLocalStorage(key, value);
+  const seen = { opened: [], notices: [] };
+  app.workspace.openLinkText = async (link, _source, pane) => void seen.opened.push([link, pane]);
+  class Notice {
+    constructor(text) {
+      seen.notices.push(text);
+    }
+  }
+
+  const modules = { obsidian: { ...obsidian, Notice }, ...nodeModules(machine) };
+  const module = { exports: {} };
+  new Function('require', 'module', await (await fetch('/main.js')).text())((name) => modules[name], module);
+  const plugin = new module.exports.default(app, manifest);
+
+  // The mock makes a leaf, but not the view in it.
+  app.workspace.ensureSideLeaf = async (type) => {
+    const leaf = app.workspace.getRightLeaf(false);
+    await leaf.setViewState({ type });
+    const view = await leaf.open(plugin.views__.get(type)(leaf));
+    view.containerEl.addClass('workspace-leaf-content');
+    view.containerEl.dataset.type = type;
+    view.contentEl.addClass('view-content');
+    document.body.append(view.containerEl);
+    await view.onOpen();
+    return leaf;
+  };
+  await plugin.load();
+  Object.assign(window, { app, plugin, seen });
+};
