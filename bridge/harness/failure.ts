@@ -64,6 +64,7 @@ function quotable(detail: string, secrets: string[]): string {
     /\*\*\*|\bsk-|(?=[\w+=-]{0,31}\d)[\w+=-]{32}/.test(word);
   const text = innerMessage(detail.slice(0, 8000))
     .replace(/^\d{3}\b:? ?(status code \(no body\))?/, '')
+    .replace(/^(Connection error\.|fetch failed): /, '')
     .replace(/<[^]*>/, ' ')
     .replace(/\b(https?:\/\/)(?:[^\s/]*@)?([^\s/?#"')]+)[^\s"')]*/gi, '$1$2')
     .replace(/\b(Bearer|Basic) \S+/g, `$1 ${HIDDEN}`)
