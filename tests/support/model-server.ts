@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { onTestFinished } from 'vitest';
 
 /** What each answered request reports, unless the reply has a `usage`. */
-export const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
+const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
 
 /**
  * Starts a server that is closed when the test ends.
