@@ -108,6 +108,7 @@ describe('words', () => {
     ['needle', 'hay—needle…'],
     ['urgent', defuse('#urgent <b>')],
     ['bbox', defuse('\\bbox')],
+    ['zalgo', `zal${'\u0301\u0316'.repeat(100)}go`],
     ['🚀', 'launch 🚀'],
     ['to be or not to be', 'To be, or not to be'],
     ['constructor', '__proto__ constructor'],

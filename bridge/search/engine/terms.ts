@@ -25,6 +25,8 @@ const STANDS_ALONE = /[\p{sc=Han}\p{sc=Hangul}]/u;
 
 /** Invisible characters, our defusing mark among them, and accents. The breve of й makes a letter of its own. */
 const IGNORED = /\p{Default_Ignorable_Code_Point}|(?!(?<=и)\u0306)[\u0300-\u036f]|(?=\p{Mn})[\u0591-\u0670]|\u0640/gu;
+/** Normalising sorts a letter's marks, in quadratic time. No writing has this many. */
+const PILED_MARKS = /([\p{M}\p{Grapheme_Extend}]{30})[\p{M}\p{Grapheme_Extend}]+/gu;
 const SPELLINGS = new Map(
   Object.entries({ ß: 'ss', æ: 'ae', œ: 'oe', ø: 'o', ł: 'l', đ: 'd', ı: 'i', ς: 'σ', '’': "'" }),
 );
@@ -69,6 +71,7 @@ function plain(text: string): string {
   return (
     text
       .replace(/[\u200b™℠]/g, ' ')
+      .replace(PILED_MARKS, '$1')
       .normalize('NFKD')
       .toLowerCase()
       .replace(IGNORED, '')
