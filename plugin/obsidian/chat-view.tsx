@@ -27,10 +27,11 @@ export class ChatView extends ItemView {
   }
 
   focusComposer(): void {
-    this.contentEl.querySelector('textarea')?.focus();
+    (this.contentEl.querySelector('textarea') ?? this.contentEl).focus();
   }
 
   override async onOpen(): Promise<void> {
+    this.contentEl.tabIndex = -1;
     render(
       <HostContext.Provider value={this.#host}>
         <Chat />

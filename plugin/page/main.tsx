@@ -38,10 +38,11 @@ connection.follow((now) => {
 void keepConnected();
 render(
   <HostContext.Provider value={host}>
-    <main>
+    <main tabIndex={-1}>
       <Chat />
     </main>
     <NotePane trail={trail} />
   </HostContext.Provider>,
   document.getElementById('app') ?? document.body,
 );
+document.querySelector('main')?.focus();

@@ -82,15 +82,13 @@ function Room({ room, connection }: { room: RoomState; connection: Connection })
           </h2>
           <span class="vr-topic">{channel.topic}</span>
           {model && (
-            <button
-              type="button"
-              class="clickable-icon vr-model"
-              aria-label={`Add a model (now ${model})`}
-              onClick={addModel}
-            >
-              <span>{model.slice(model.indexOf('/') + 1)}</span>
-              <Icon name="plus" />
-            </button>
+            <>
+              <span class="vr-model">{model}</span>
+              <button type="button" class="clickable-icon vr-add-model" onClick={addModel}>
+                <Icon name="plus" />
+                Add a model
+              </button>
+            </>
           )}
         </div>
         <Conversation key={channel.id} room={room} channel={channel} session={session} titleId={titleId}>

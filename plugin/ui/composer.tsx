@@ -21,9 +21,9 @@ export function Composer({ draftKey, placeholder, onSend }: Props) {
   const sending = useTask();
 
   useLayoutEffect(() => {
-    // A view that is restored at start-up, or redrawn in the background, leaves the focus where it is.
+    // It takes the focus only from an element around it, which a Host focuses while the view is connecting.
     const { activeElement, body } = field.current?.ownerDocument ?? {};
-    if (activeElement === body) field.current?.focus();
+    if (activeElement !== body && activeElement?.contains(field.current)) field.current?.focus();
   }, []);
 
   const change = (next: string) => {

@@ -60,7 +60,7 @@ export class Feed {
       // Events go on from this snapshot while the older pages are read.
       this.#state = { ...this.#state, turns: page.turns };
       let { messages } = page;
-      while (page.more && messages.length < wanted && messages[0] && oldest && messages[0].id > oldest) {
+      while (page.more && messages.length <= wanted && messages[0] && oldest && messages[0].id > oldest) {
         page = await session.request('history', { channel, before: messages[0].id, limit: LARGEST_PAGE });
         messages = [...page.messages, ...messages];
       }

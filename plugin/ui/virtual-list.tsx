@@ -1,4 +1,4 @@
-import type { ComponentChildren, Ref } from 'preact';
+import type { ComponentChildren, Ref, TargetedMouseEvent } from 'preact';
 import { useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { IconButton } from './icon.tsx';
 import { RowLayout } from './row-layout.ts';
@@ -83,6 +83,12 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
     redraw();
   };
 
+  /** What the reader expands opens where it is, rather than pushing them to its end. */
+  const holdIfExpanding = ({ currentTarget, target }: TargetedMouseEvent<HTMLDivElement>) => {
+    const isExpanding = [...currentTarget.querySelectorAll('[aria-expanded="false"]')].some((one) => one === target);
+    if (isExpanding) anchor.current = layout.rowAt(currentTarget.scrollTop);
+  };
+
   const scrollToEnd = () => {
     anchor.current = undefined;
     redraw();
@@ -96,6 +102,7 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
         class="vr-scroller"
         ref={scroller}
         onScroll={onScroll}
+        onClickCapture={holdIfExpanding}
         role="log"
         aria-live="off"
         aria-labelledby={props.labelledBy}

@@ -6,7 +6,9 @@ import { scratchFolder } from '../support/folders.ts';
 import { startModel } from '../support/model-server.ts';
 
 async function importChat(vault, texts, start = Date.UTC(2024, 0, 1)) {
-  const lines = texts.map((text, place) => JSON.stringify({ at: new Date(start + place * 60_000), from: 'Kim', text }));
+  const lines = texts.map((text, place) =>
+    JSON.stringify({ at: new Date(start + place * 60_000), from: 'Guest', text }),
+  );
   await vault.json(['import', 'chat', join(scratchFolder({ 'chat.jsonl': lines.join('\n') }), 'chat.jsonl')]);
 }
 
@@ -69,8 +71,10 @@ describe.skipIf(!CHROMIUM)('a long conversation on the page', () => {
     const last = messages(page, 'person').filter({ hasText: 'A word or two.' });
     const drawn = async () => (await last.textContent()).length;
     expect(await drawn()).toBeLessThan(50_000);
+    const rows = await scrollBy(page, 0);
     await last.getByRole('button', { name: /^Show more/ }).click();
     expect(await drawn()).toBeGreaterThan(80_000);
+    expectMoved(rows, await scrollBy(page, 0), 0);
 
     await scrollBy(page, -1e7);
     await page.getByText('> > > > >').first().waitFor();

@@ -110,7 +110,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
 
     await button(page, 'Answer now').click();
     expect(await messages(page, 'notice').innerText()).toMatch(/key/);
-    await button(page, 'Add a model (now local/test)').click();
+    await button(page, 'Add a model').click();
     await page.getByRole('option', { name: /set up/ }).waitFor({ state: 'attached' });
     await page.getByLabel('API key').fill('right-key');
     await button(page, 'Use this model').click();
@@ -143,7 +143,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
   test('sends on Enter, but not with Shift or in an IME composition, and keeps a draft a channel', async () => {
     const { page, vault } = await openRoom(undefined, { 'Vaultroom/Channels/work/work.md': 'Work.' });
     const input = await page.context().newCDPSession(page);
-    await composer(page).pressSequentially('one');
+    await page.keyboard.type('one');
     await page.keyboard.press('Shift+Enter');
     await input.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
     await input.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key: 'Enter', windowsVirtualKeyCode: 13 });

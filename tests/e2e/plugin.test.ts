@@ -12,7 +12,7 @@ const NO_NODE = { 'vaultroom:nodePath': '/nowhere/node' };
 
 describe.skipIf(!CHROMIUM)('the built plugin', () => {
   test('attaches to a running bridge, opens a cited note, and leaves that bridge alone on unload', async () => {
-    const model = await startModel(() => '€1,240, says [[Trips/Lisbon#Costs|Lisbon]]. See `also` [[Made up]].');
+    const model = await startModel(() => '€1,240, says [[Trips/Lisbon#Costs|Lisbon]].');
     const vault = await makeVault(LISBON, model.env);
     const bridge = await vault.serve();
     const throughLink = join(scratchFolder(), 'link');

@@ -76,10 +76,10 @@ const SCRAPS = [
 const markdown = (...more) =>
   fc.array(fc.constantFrom(...SCRAPS, ...more), { maxLength: 60, size: 'max' }).map((scraps) => scraps.join(''));
 
-test('any text becomes only listed elements, and only web and mail links', () => {
+test('any text becomes only listed elements, and only web and mail links', async () => {
   const ALLOWED =
     /^(p|h\d|em|strong|del|blockquote|[ou]l|li|input|div|table|t(head|body|[rhd])|code|span|[bh]r|a|NoteLink|CodeBlock)$/;
-  fc.assert(
+  await fc.assert(
     fc.property(markdown(), (text) => {
       for (const { type, props } of elements(tree(text))) {
         expect(type.name ?? type).toMatch(ALLOWED);
@@ -90,9 +90,9 @@ test('any text becomes only listed elements, and only web and mail links', () =>
   );
 });
 
-test('as a text grows, finished pieces stay as they are, so a stream is parsed once', () => {
+test('as a text grows, finished pieces stay as they are, so a stream is parsed once', async () => {
   const long = markdown('word '.repeat(150), 'x'.repeat(3000));
-  fc.assert(
+  await fc.assert(
     fc.property(long, long, (text, more) => {
       // The unfinished last line may turn out to be, or not to be, a fence or a list item.
       const finished = [...piecesOf(text)].slice(0, -2);
@@ -102,8 +102,8 @@ test('as a text grows, finished pieces stay as they are, so a stream is parsed o
   );
 });
 
-test('cutting loses no word, and splits no character', () => {
-  fc.assert(
+test('cutting loses no word, and splits no character', async () => {
+  await fc.assert(
     fc.property(markdown(`\n${'W '.repeat(700)}`, `\n${'W😀'.repeat(3000)}`), (text) => {
       const pieces = [...piecesOf(text)].map((piece) => piece.text);
       expect(pieces.join('').split('W').length).toBe(text.split('W').length);

@@ -25,7 +25,7 @@ export function Markdown({ text }: { text: string }) {
           <PieceView kind={kind} text={kind === 'markdown' ? withDefinitions(text, definitions) : text} />
         ))}
         {isCut && (
-          <button type="button" onClick={() => setPages(pages + 1)}>
+          <button type="button" aria-expanded={false} onClick={() => setPages(pages + 1)}>
             Show more ({(text.length - (pieces.at(-1)?.end ?? 0)).toLocaleString()} characters left)
           </button>
         )}
