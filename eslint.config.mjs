@@ -22,7 +22,11 @@ const LAYERS = [
 const grayMatter = { regex: '^gray-matter$', message: 'It can run code in a note. Use bridge/vault/frontmatter.ts.' };
 const obsidian = { regex: '^obsidian$', message: 'Only plugin/obsidian/ may import obsidian.' };
 const node = { regex: '^node:', message: 'This code also runs where there is no Node.' };
-const files = { regex: '^node:fs', message: 'Files are touched through bridge/vault/ and bridge/device/.' };
+const files = {
+  regex: '^node:fs',
+  allowTypeImports: true,
+  message: 'Files are touched through bridge/vault/ and bridge/device/.',
+};
 const folders = (...names) => ({
   regex: `^(\\.\\./)+(${names.join('|')})(/|\\.ts$)`,
   message: 'This import points the wrong way. See docs/architecture.md.',
@@ -60,6 +64,18 @@ export default defineConfig(
   { files: ['{core,plugin}/**/*.{ts,tsx}'], extends: [obsidianmd.configs.recommended] },
   // The page runs in a browser, which has no App to keep its drafts.
   { files: ['plugin/page/main.tsx'], rules: { 'no-restricted-globals': 'off' } },
+  {
+    files: ['tests/**/*.{ts,tsx}'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: 'fc.assert is asynchronous. Without await the test passes whatever it finds.',
+        },
+      ],
+    },
+  },
 
   forbid('core/**/*.ts', folders('bridge', 'plugin'), node, obsidian, grayMatter),
   forbid('bridge/*.ts', folders('plugin'), obsidian, grayMatter, files),

@@ -24,9 +24,7 @@ const ANYWHERE = [
 const IN_PROSE = [
   /<(?=[^\s\d=\u2060-])/g, // HTML, and Templater spelled with an escape
   /&(?=lt|#0*60|#x0*3c)/gi, // Templater spelled with an entity
-  /`[\s>]*(?==)/g, // Dataview's inline query
-  /^[\t >]*(?==+(?:[^=\r\n]|[\r\n]+[\t >]*(?: {4}|\t)))/gm, // the same at the start of a code block
-  /(?:[-*+.)]|~~~\w*\s)\s[\s>]*(?==)|(?:```|~~~)[\w+]*\s[\s>]*(?==)/g, // the same after a list marker or a fence
+  /(?:^|[`\r\n])(?:[^\S\r\n]|[>*+\d.)-])*(?==(?!=))/g, // Dataview's inline query, in a code span or block
   /\\(?=bbox|class|cssId|href|mmlToken|require|style|unicode)/g, // MathJax commands that take CSS or an address
   /\[(?=!(?:person|agent|schedule|subagent|event|notice)\])/gi, // a callout that looks like a message
   /^[\t >*+\d.)-]*\[(?:[^[\]\\]|\\[^]){0,999}\](?=:)/gm, // a link definition, which holds for the whole file
@@ -37,7 +35,11 @@ const IMAGES = /!(?=\[)/g;
 const IMAGES_BUT_EMBEDS = /!(?=\[)(?!\[\[[^[\]\\`<$\r\n]{1,1000}\]\](?![([]))/g;
 
 /** What would show up in the person's own task and tag queries. */
-const QUERYABLE = [/[-*+.)][\t ]+\[(?=[^\]\r\n]\])/gu, /(?:^|[^\p{L}\p{N}&/[#])#(?=[^\s#\u2060])/gu, /:(?=:\s)/g];
+const QUERYABLE = [
+  /[-*+.)]\s[\s>]*\[(?=[^\]]\])/gu, // a task
+  /(?<link>\[\[[^[\]\r\n]{1,1000}\]\])|(?:^|[^\p{L}\p{N}&/])#(?=[^\s#\u2060])/gu, // a tag, unless it is a link's heading
+  /:(?=:\s)/g, // a Dataview field
+];
 
 /**
  * Makes `text` safe to keep in a note; `restore` gives it back exactly.
@@ -49,12 +51,13 @@ export function defuse(text: string, author: 'person' | 'other' = 'other'): stri
   for (const { start, end, isCode } of stretches(text)) {
     const stretch = text.slice(start, end);
     const mark = (offset: number) => places.add(start + offset);
-    for (const pattern of isCode ? [...ANYWHERE, /^\s*(?==)/g] : prose) {
-      for (const match of stretch.matchAll(pattern)) mark(match.index + match[0].length);
+    for (const pattern of isCode ? [...ANYWHERE, /^\s*(?==(?!=))/g] : prose) {
+      for (const match of stretch.matchAll(pattern)) if (!match.groups?.link) mark(match.index + match[0].length);
     }
     if (isCode) continue;
-    for (const match of stretch.matchAll(/(`{3,}|~{3,})[\t ]*(?=([^\s`~][^\r\n]{0,40}))/g)) {
-      if (!PLAIN_LANGUAGES.has((match[2] ?? '').trimEnd())) mark(match.index + match[0].length);
+    for (const match of stretch.matchAll(/(?:`{3,}|~{3,})[\t ]*(?=([^\r\n]{0,40}))/g)) {
+      const language = match[1]?.trimEnd() ?? '';
+      if (language !== '' && !PLAIN_LANGUAGES.has(language)) mark(match.index + match[0].length);
     }
   }
   let defused = '';

@@ -9,7 +9,8 @@ export const model: Command = {
   details: `The model's name goes into Vaultroom.md. The key and the address stay on this device.
 
   --key           ask for the provider's key, or read it from stdin
-  --base-url URL  for provider local: the OpenAI-compatible server, such as http://localhost:11434/v1`,
+  --base-url URL  the server of provider local, such as http://localhost:11434/v1;
+                  or, with --key, a gateway to another provider`,
   options: { key: FLAG, 'base-url': TEXT },
   takesWords: true,
   async run(call) {

@@ -11,11 +11,13 @@ import { codeOf } from '../../core/errors.ts';
 import { ifExists } from '../vault/files.ts';
 
 const PATIENCE_MS = 30_000;
+/** Flatpak shares the host's ports but not its process ids. Across that wall the port alone decides. */
+const SANDBOX = process.env.FLATPAK_ID ? '-flatpak' : '';
 
 /** Takes the lock if it is free, and returns the function that releases it. */
 export async function tryLock(folder: string): Promise<(() => void) | undefined> {
   const { server, port } = await bind(0);
-  const claim = `${process.pid}-${port}`;
+  const claim = `${process.pid}-${port}${SANDBOX}`;
   const release = () => {
     fs.rmSync(join(folder, claim), { force: true });
     server.close();
@@ -52,9 +54,10 @@ export async function withLock<T>(folder: string, work: () => T): Promise<T> {
 export async function lockClaims(folder: string, except?: string): Promise<number[]> {
   const live = [];
   for (const claim of ifExists(() => fs.readdirSync(folder)) ?? []) {
-    const [, pid, port] = (/^(\d+)-(\d+)$/.exec(claim) ?? []).map(Number);
+    const [, pid, port] = (/^(\d+)-(\d+)(?:-flatpak)?$/.exec(claim) ?? []).map(Number);
     if (claim === except || !pid || !port) continue;
-    if (isRunning(pid) && (await isTaken(port))) live.push(pid);
+    const isOutOfSight = SANDBOX !== '' || claim.endsWith('-flatpak');
+    if ((isOutOfSight || isRunning(pid)) && (await isTaken(port))) live.push(pid);
     else fs.rmSync(join(folder, claim), { force: true });
   }
   return live;

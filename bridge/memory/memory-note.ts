@@ -43,15 +43,17 @@ const fields = property.properties({
 });
 
 export function parseMemory(path: string, stored: string): MemoryNote {
-  const text = restore(stored).replace(/\r\n?/g, '\n').trimStart();
+  const text = stored.replace(/\r\n?/g, '\n');
+  // Restored after parsing: a value may be valid without quotes only as it was defused.
   const note = parseNote(text);
-  const { title, description, tags = [] } = fields.safeParse(note.properties).data ?? {};
-  const heading = /^# +(\S.*)/.exec(note.body.trimStart())?.[1];
+  const body = restore(note.body);
+  const { title = '', description = '', tags = [] } = fields.safeParse(note.properties).data ?? {};
+  const heading = /^# +(\S.*)/.exec(body.trimStart())?.[1];
   return {
-    title: oneLine(title || heading || withoutMd(baseName(path)), TITLE_LENGTH),
-    description: description ? oneLine(description) : openingOf(note.body),
-    tags,
-    body: (note.fault === undefined ? note.body : `${splitNote(text).yaml}\n${note.body}`).trim(),
+    title: oneLine(restore(title) || heading || withoutMd(baseName(path)), TITLE_LENGTH),
+    description: oneLine(restore(description)) || openingOf(body),
+    tags: tags.map(restore),
+    body: (note.fault === undefined ? body : `${splitNote(text).yaml}\n${body}`).trim(),
     fault: note.fault,
   };
 }

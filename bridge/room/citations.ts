@@ -2,6 +2,9 @@ import { baseName, fold, withoutMd } from '../../core/paths.ts';
 import { parseWikilink, WIKILINK } from '../../core/wikilink.ts';
 import { mapProse } from './code-spans.ts';
 
+/** How far back a link's line is searched for the start of a table row. */
+const ROW_LENGTH = 2000;
+
 export interface Citable {
   /** Every file that a link's target could open. */
   resolve(target: string): string[];
@@ -22,7 +25,7 @@ export function mendCitations(reply: string, files: Citable): string {
       const path = fileMeant(target, named, files);
       if (path === undefined) return `\`${whole}\``;
       if (named.length === 1 && named[0] === path) return whole;
-      const isInTable = /^[\t >]*\|/.test(prose.slice(prose.lastIndexOf('\n', at) + 1, at));
+      const isInTable = /^[\t >]*\|/.test(prose.slice(Math.max(0, at - ROW_LENGTH), at).replace(/^[^]*\n/, ''));
       const place = withoutMd(path) + (anchor === undefined ? '' : `#${anchor}`);
       return `${embed}[[${place}${isInTable ? '\\|' : '|'}${label ?? baseName(target)}]]`;
     }),

@@ -1,4 +1,4 @@
-import type { Message } from '../../core/message.ts';
+import { authorName, type Message } from '../../core/message.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
 import type { Prompt } from '../harness/harness.ts';
 import type { Recalled } from '../memory/bundle.ts';
@@ -67,7 +67,12 @@ export function buildPrompt({
   return {
     system: system.filter((part) => part !== '').join('\n\n'),
     context: context.filter((part) => part !== false),
-    message: [...remarks, `Answer this message:\n${showMessage(message, agents)}`].join('\n'),
+    // It comes last and so needs no tags, which small models would copy into their reply.
+    message: [
+      ...remarks,
+      `Answer this message from ${authorName(message, agents)}, sent ${message.meta.at}:`,
+      message.text,
+    ].join('\n'),
     images,
   };
 }

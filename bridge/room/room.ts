@@ -16,7 +16,7 @@ import type { TurnQueue } from './turn-queue.ts';
 import { notice, type Turn } from './turn.ts';
 
 export interface RoomParts {
-  config(): Config;
+  config: () => Config;
   device: Device;
   transcripts: Transcripts;
   journal: Journal;

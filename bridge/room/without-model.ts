@@ -18,7 +18,9 @@ export async function answerWithoutModel(
   { id, text }: Message,
 ): Promise<string> {
   const query = head(text, LIMITS.QUERY_CHARACTERS);
-  const passages = await search.search(query, { limit: PASSAGES, scope: gate, except: id });
+  const hits = await search.search(query, { limit: PASSAGES * 2, scope: gate, except: id });
+  // A question asked before matches itself best, and answers nothing.
+  const passages = hits.filter((hit) => hit.id === undefined || oneLine(hit.text) !== oneLine(text)).slice(0, PASSAGES);
   const memories = await memory.recall(gate, query, PROMPT_MEMORIES);
   const section = (title: string, lines: string[]) => (lines.length > 0 ? [`**${title}**`, lines.join('\n')] : []);
   const found = [
@@ -34,14 +36,14 @@ export async function answerWithoutModel(
   return [
     `No model is set up yet, so I can only search. ${found.length > 0 ? 'These passages match best.' : 'Nothing in the vault or in my memory matches.'}`,
     ...found,
-    'To get answers, choose **Add a model** in the chat view, or run `vaultroom model <provider>/<model id> --key`.',
+    'To get answers, choose **Add a model** in the chat view, or run `vaultroom model PROVIDER/MODEL --key`.',
   ].join('\n\n');
 }
 
 /** A passage as plain words: its own links and marks would mislead on one line, and in another note. */
 function excerpt(passage: string): string {
   const words = head(passage, EXCERPT_LENGTH * 10)
-    .replace(/%%[^]*?%%|<[^<>\n]*>|^[\t >]*(?:#+ |[-*+] (?:\[.\] )?|```.*)/gm, ' ')
+    .replace(/%%[^]*?%%|<!--[^]*?-->| \^[\w-]+$|<[^<>\n]*>|^[\t >]*(?:#+ |[-*+] (?:\[.\] )?|```.*)/gm, ' ')
     .replace(/!?\[\[(?:[^[\]|]*\|)?([^[\]]*)\]\]|!?\[([^[\]]*)\]\([^()]*\)/g, '$1$2')
     .replace(/[*`[\]]|~~|==/g, '');
   return oneLine(words, EXCERPT_LENGTH);

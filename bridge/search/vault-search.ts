@@ -6,8 +6,6 @@ import type { FileIndex } from './file-index.ts';
 import { readHit, type Hit } from './hit.ts';
 import { Indexer, type Parts } from './indexer.ts';
 
-export type { Hit, Scope };
-
 const PASSAGES_PER_NOTE = 3;
 /** A file that changes under this many searches in a row is left out of the answer. */
 const RECHECKS = 3;

@@ -71,6 +71,8 @@ function withDraft<T>(
   const draft = join(folder, `.vaultroom-${randomBytes(6).toString('hex')}.tmp`);
   try {
     fs.writeFileSync(draft, content, { flag: 'wx', mode, flush: true });
+    // The umask must not narrow the permissions of a file that is being replaced.
+    if (mode !== undefined && (fs.statSync(draft).mode & 0o777) !== (mode & 0o777)) fs.chmodSync(draft, mode);
     const result = place(draft);
     flushFolder(folder);
     return result;

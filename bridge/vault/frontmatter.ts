@@ -2,8 +2,8 @@
 import matter from 'gray-matter';
 import { isMap, isNode, parseDocument, stringify, type Document } from 'yaml';
 
-/** Frontmatter as Obsidian finds it: `---` alone on the first line, up to the next such line. */
-const FRONTMATTER = /^(\uFEFF?---[\t ]*\r?\n)((?:[^\n]*\n)*?)---[\t ]*(?:\r?\n|$)/;
+/** From a first line of `---` alone to the next such line. Blank lines above it are a slip that loses no property. */
+const FRONTMATTER = /^(\s*---[\t ]*\r?\n)(|[^]*?\n)---[\t ]*(?:\r?\n|$)/;
 
 export interface Note {
   /** Every scalar is text, or null when empty: `007` and `12:30` stay as typed. */
@@ -85,7 +85,8 @@ function parseYaml(yaml: string): Document.Parsed {
 }
 
 function readProperties(yaml: string): object {
-  const document = parseYaml(yaml);
+  // gray-matter cuts off the last line's LF, which would leave a CR in its value.
+  const document = parseYaml(`${yaml}\n`);
   try {
     const properties: unknown = document.toJS();
     return typeof properties === 'object' && properties !== null ? properties : {};

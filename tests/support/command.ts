@@ -10,7 +10,7 @@ export const NODE = process.env.VAULTROOM_TEST_NODE ?? process.execPath;
 export const BRIDGE = fileURLToPath(new URL('../../dist/vaultroom.mjs', import.meta.url));
 
 /** Starts a command. It is killed when the test ends. */
-export function start(args, { env = {}, cwd = process.env.HOME } = {}) {
+function start(args, { env = {}, cwd = process.env.HOME } = {}) {
   const child = spawn(NODE, [BRIDGE, ...args], { cwd, env: { ...process.env, ...env } });
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr']) child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));

@@ -1,0 +1,59 @@
+import { chmodSync, existsSync, renameSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Catalog } from '../../bridge/vault/catalog.ts';
+import { Vault } from '../../bridge/vault/vault.ts';
+import { watchVault } from '../../bridge/vault/watcher.ts';
+import { readFiles, scratchFolder, writeFiles } from '../support/folders.ts';
+
+test('create never overwrites, append starts a new line, and no draft is left', () => {
+  const vault = new Vault(scratchFolder({ 'torn.md': 'half' }));
+  expect([vault.create('a/b.md', 'one'), vault.create('a/b.md', 'two')]).toEqual([true, false]);
+  vault.append('torn.md', '\nnext\n');
+  expect(readFiles(vault.folder)).toEqual({ 'a/b.md': 'one', 'torn.md': 'half\n\nnext\n' });
+});
+
+test('update keeps permissions, and refuses a file that it would garble', () => {
+  const vault = new Vault(scratchFolder({ 'a.md': 'x', 'latin.md': Buffer.from('café', 'latin1') }));
+  chmodSync(vault.absolute('a.md'), 0o664);
+  vault.update('a.md', (text) => `${text}y`);
+  expect(statSync(vault.absolute('a.md')).mode & 0o777).toBe(0o664);
+  expect(() => vault.update('latin.md', (text) => `${text}y`)).toThrow('not UTF-8');
+});
+
+test('nothing is written through a symlink, or where the vault used to be', () => {
+  const outside = scratchFolder({ profile: 'mine' });
+  const vault = new Vault(scratchFolder());
+  symlinkSync(outside, vault.absolute('linked'));
+  symlinkSync(join(outside, 'profile'), vault.absolute('index.md'));
+  expect(() => vault.append('linked/a.md', 'x')).toThrow('symlink');
+  expect(() => vault.update('index.md', () => 'x')).toThrow('symlink');
+  expect(readFiles(outside)).toEqual({ profile: 'mine' });
+
+  renameSync(vault.folder, `${vault.folder}-moved`);
+  expect(() => vault.append('a/b.md', 'x')).toThrow('no longer at');
+  expect(existsSync(vault.folder)).toBe(false);
+});
+
+test('a path leads to the file whatever its letter case or normalisation', () => {
+  const stored = 'Café/Menu.md'.normalize('NFD');
+  expect(new Vault(scratchFolder({ [stored]: '' })).realPath('CAFÉ/menu.md')).toBe(stored);
+});
+
+test('the catalog follows bursts of edits, a renamed folder and a deletion', async () => {
+  const vault = new Vault(scratchFolder({ 'a/one.md': '1', 'two.md': '2', '.git/x': '' }));
+  const catalog = new Catalog(vault);
+  await catalog.ready();
+  await new Promise((onFolder, onError) => onTestFinished(watchVault(vault, catalog, { onFolder, onError })));
+  const sizes = () => Object.fromEntries([...catalog.files].map(([path, { size }]) => [path, size]));
+
+  for (let size = 1; size <= 30; size++) {
+    writeFiles(vault.folder, { 'a/one.md': 'x'.repeat(size) });
+    await new Promise((resolve) => setTimeout(resolve, 3));
+  }
+  await vi.waitFor(() => expect(sizes()).toEqual({ 'a/one.md': 30, 'two.md': 1 }), 10_000);
+  renameSync(vault.absolute('a'), vault.absolute('b'));
+  rmSync(vault.absolute('two.md'));
+  await vi.waitFor(() => expect(sizes()).toEqual({ 'b/one.md': 30 }), 10_000);
+  expect(catalog.resolve('ONE')).toEqual(['b/one.md']);
+});
