@@ -1,0 +1,60 @@
+// What `npm start` and `npm test` share. It runs before anything is installed, on the user's own Node.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const project = fileURLToPath(new URL('..', import.meta.url));
+
+/** Inside an npm script, `node` may be the one that the project installs for its tools. This is the user's. */
+export const userNode = process.env.npm_node_execpath ?? process.execPath;
+
+/**
+ * Runs a program in the project's folder, and ends this process if it fails.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {Record<string, string | undefined>} [env]
+ */
+export function run(program, args, env = {}) {
+  const { status, error } = spawnSync(program, args, {
+    cwd: project,
+    stdio: 'inherit',
+    env: { ...process.env, ...env },
+  });
+  if (error) fail(`${program} could not be run: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function fail(message) {
+  process.stderr.write(`${message}\n`);
+  process.exit(1);
+}
+
+/** @param {string[]} args */
+export function npm(args) {
+  run(userNode, [process.env.npm_execpath ?? fail('Run this through npm: "npm start" or "npm test".'), ...args]);
+}
+
+/** Installs the packages if the lockfile has changed, then builds. */
+export function installAndBuild() {
+  const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    fail(`Vaultroom needs Node 20.19 or later, and this is ${process.versions.node}.`);
+
+  const marker = join(project, 'node_modules', '.vaultroom-lockfile');
+  const lockfile = createHash('sha256')
+    .update(fs.readFileSync(join(project, 'package-lock.json')))
+    .digest('hex');
+  if (!fs.existsSync(marker) || fs.readFileSync(marker, 'utf8') !== lockfile) {
+    process.stdout.write('Installing packages…\n');
+    // The build needs no package's install script, and one of them would download a second Node.
+    npm(['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+    fs.writeFileSync(marker, lockfile);
+  }
+  run(userNode, ['esbuild.config.mjs']);
+}

@@ -1,0 +1,18 @@
+// `npm start [-- VAULT]`: from a fresh clone to a running bridge.
+import { spawn } from 'node:child_process';
+import { join, resolve } from 'node:path';
+import { fail, installAndBuild, project, run, userNode } from './setup.mjs';
+
+const [given, ...others] = process.argv.slice(2).filter((word) => word !== '--vault');
+if (others.length > 0 || given?.startsWith('-')) fail('Usage: npm start [-- "path of your vault"]');
+// npm runs scripts in the project's folder, but a relative path was typed where npm was called.
+const vault = given === undefined ? join(project, 'starter-vault') : resolve(process.env.INIT_CWD ?? '.', given);
+const command = join(project, 'dist', 'vaultroom.mjs');
+
+installAndBuild();
+run(userNode, [command, 'init', '--vault', vault]);
+
+const bridge = spawn(userNode, [command, 'serve', '--vault', vault], { stdio: 'inherit' });
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP']))
+  process.on(signal, () => bridge.kill(signal));
+bridge.on('exit', (code) => process.exit(code ?? 1));
