@@ -6,6 +6,7 @@ import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { packChunks } from './scripts/pack-chunks.mjs';
 import { checkPluginSize } from './scripts/plugin-size.mjs';
 
 const project = fileURLToPath(new URL('.', import.meta.url));
@@ -21,12 +22,12 @@ const common = {
 };
 
 /**
- * Bundles one entry point, and gives the result as text.
+ * Bundles one entry point.
  * @param {string} entry
  * @param {import('esbuild').BuildOptions} [options]
  * @param {Record<string, unknown>} [embedded] values that the code imports as `embedded:<name>`
  */
-async function bundle(entry, options = {}, embedded = {}) {
+async function compile(entry, options = {}, embedded = {}) {
   /** @type {import('esbuild').Plugin} */
   const embed = {
     name: 'embedded',
@@ -39,7 +40,12 @@ async function bundle(entry, options = {}, embedded = {}) {
     },
   };
   const { outputFiles } = await build({ ...common, ...options, entryPoints: [entry], plugins: [embed] });
-  return outputFiles?.[0]?.text ?? '';
+  return outputFiles ?? [];
+}
+
+/** @param {Parameters<typeof compile>} args */
+async function bundle(...args) {
+  return (await compile(...args))[0]?.text ?? '';
 }
 
 /** @param {string} folder */
@@ -73,19 +79,12 @@ const page = {
   styles: await bundle('plugin/page/page.css'),
 };
 
-const bridge = await bundle(
+const chunks = await compile(
   'bridge/bin.ts',
-  {
-    platform: 'node',
-    format: 'esm',
-    target: 'node20.19',
-    // The CommonJS libraries inside the bundle need `require`.
-    banner: {
-      js: '#!/usr/bin/env node\nimport{createRequire as __require}from"node:module";const require=__require(import.meta.url);',
-    },
-  },
+  { platform: 'node', format: 'esm', target: 'node20.19', splitting: true, outdir: 'dist' },
   { page, template: readTree(join(project, 'vault-template')) },
 );
+const bridge = await packChunks(chunks, 'bin.js');
 emit('dist/vaultroom.mjs', bridge, 0o755);
 
 const plugin = await bundle(

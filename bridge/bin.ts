@@ -2,7 +2,7 @@
 import template from 'embedded:template';
 import { runCli } from './cli/cli.ts';
 
-await runCli(process.argv.slice(2), {
+void runCli(process.argv.slice(2), {
   template,
   packageUrl: new URL('..', import.meta.url),
   page: async () => (await import('embedded:page')).default,

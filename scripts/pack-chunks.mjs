@@ -1,0 +1,47 @@
+// Node parses all of a file before it runs any, and most of the bridge is providers' code that a command never uses.
+// So the bridge is split at each dynamic import, and its chunks are kept as strings that are compiled on first use.
+import { basename } from 'node:path';
+import { transform } from 'esbuild';
+
+/**
+ * Joins the chunks of a split ESM build into one program.
+ * @param {import('esbuild').OutputFile[]} chunks
+ * @param {string} entry the file name of the chunk that runs first
+ */
+export async function packChunks(chunks, entry) {
+  const names = new Set(chunks.map(({ path }) => `./${basename(path)}`));
+  const sources = await Promise.all(
+    chunks.map(async ({ path, text }) => {
+      // Any other dynamic import stays one, and is resolved from the program's own place.
+      const linked = text.replace(/\bimport\("([^"]+)"\)/g, (whole, name) =>
+        names.has(name) ? `Promise.resolve().then(()=>require("${name}"))` : whole,
+      );
+      const { code } = await transform(linked, {
+        format: 'cjs',
+        target: 'node20.19',
+        minify: true,
+        define: { 'import.meta.url': '__programUrl' },
+      });
+      return `"./${basename(path)}":${JSON.stringify(code)}`;
+    }),
+  );
+  return `#!/usr/bin/env node
+import { createRequire } from 'node:module';
+const sources = {
+${sources.join(',\n')}
+};
+const requireOutside = createRequire(import.meta.url);
+const modules = new Map();
+function load(name) {
+  if (!Object.hasOwn(sources, name)) return requireOutside(name);
+  if (!modules.has(name)) {
+    const module = { exports: {} };
+    modules.set(name, module);
+    const run = new Function('module', 'require', '__programUrl', \`"use strict";\${sources[name]}\\n//# sourceURL=\${name}\`);
+    run(module, load, import.meta.url);
+  }
+  return modules.get(name).exports;
+}
+load('./${entry}');
+`;
+}
