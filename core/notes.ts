@@ -52,6 +52,8 @@ export const channelProperties = property.properties(
 
 export interface Channel extends z.infer<typeof channelProperties> {
   id: string;
+  /** Whether the note has an `id`, rather than going by the folder's name. */
+  hasOwnId: boolean;
   /** The folder's name. */
   name: string;
   topic: string;

@@ -70,8 +70,11 @@ function parseMeta(json: string): Meta | undefined {
 }
 
 function unquote(body: string, isConverted: boolean): string {
-  const lines = (isConverted ? body.replaceAll('\r\n', '\n') : body).split('\n');
-  while (lines.at(-1)?.trim() === '') lines.pop();
+  let isInQuote = true;
+  // As in Markdown, a line without `>` goes on with the quote, unless a blank line came first.
+  const lines = (isConverted ? body.replaceAll('\r\n', '\n') : body)
+    .split('\n')
+    .filter((line) => (isInQuote = line.startsWith('>') || (isInQuote && line.trim() !== '')));
   if (lines[0]?.trim() === '>') lines.shift();
   return restore(lines.join('\n').replace(/(^|[\r\n])> ?/g, '$1'));
 }

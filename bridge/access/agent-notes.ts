@@ -8,11 +8,16 @@ export function readAgents(sources: Sources, folder: string): Agent[] {
   const agents = notesBelow(sources, folder).map((path) => readAgent(sources, path));
   // Where a note was copied, the one named after the id is the original.
   const isOriginal = ({ id, path }: Agent) => Number(fold(id) === fold(withoutMd(baseName(path))));
+  const isFree = (id: string) => isSafeName(id) && !agents.some((agent) => fold(agent.id) === fold(id));
   const owners = new Map<string, Agent>();
   for (const agent of agents.toSorted((a, b) => isOriginal(b) - isOriginal(a))) {
     const owner = owners.get(fold(agent.id));
     if (!owner) owners.set(fold(agent.id), agent);
-    else {
+    else if (isOriginal(owner) && agent.name !== owner.name && isFree(withoutMd(baseName(agent.path)))) {
+      // A copy that was given another name is a new agent.
+      agent.id = withoutMd(baseName(agent.path));
+      owners.set(fold(agent.id), agent);
+    } else {
       agent.fault ??= `id: "${agent.id}" is taken by ${owner.path}; give this agent another`;
       agent.id = agent.path;
     }

@@ -1,4 +1,4 @@
-import { DEFAULT_CHANNEL } from '../../core/layout.ts';
+import { CHAT_FOLDER, DEFAULT_CHANNEL } from '../../core/layout.ts';
 import { channelProperties, type Channel } from '../../core/notes.ts';
 import { baseName, fold, isNote } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
@@ -26,6 +26,7 @@ function readChannel(sources: Sources, folder: string): Channel {
   const bare = {
     ...channelProperties.parse({}),
     id: name,
+    hasOwnId: false,
     name,
     topic: '',
     folder,
@@ -34,7 +35,16 @@ function readChannel(sources: Sources, folder: string): Channel {
   if (path === undefined) return bare;
   const note = sources.note(path, channelProperties);
   if ('fault' in note) return { ...bare, id: salvage(note.text, /id/) ?? name, fault: note.fault };
-  return { ...bare, ...note.fields, id: note.fields.id ?? name, topic: note.body };
+  // An editor or a sync that is in the middle of writing the note must not open the whole vault.
+  if (note.text === '' && sources.stat(`${folder}/${CHAT_FOLDER}`))
+    return { ...bare, fault: 'the note is empty; restore it, or delete it for the defaults' };
+  return {
+    ...bare,
+    ...note.fields,
+    id: note.fields.id ?? name,
+    hasOwnId: note.fields.id !== undefined,
+    topic: note.body,
+  };
 }
 
 /** The note named after the folder. When only one of the two was renamed, the note that has a channel's properties. */
@@ -46,7 +56,11 @@ function findNote(sources: Sources, folder: string): string | undefined {
   const named = notes.find((path) => fold(baseName(path)) === fold(`${baseName(folder)}.md`));
   const configures = (path: string) => {
     const { yaml = '' } = splitNote(sources.note(path, channelProperties).text);
-    return /^(reads|writes|members) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml);
+    // Any note may list `members`. `reads` alone is enough, since passing over it would open the whole vault.
+    return (
+      /^reads *:/im.test(yaml) ||
+      (/^id *:/im.test(yaml) && /^(writes|members) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml))
+    );
   };
   return named !== undefined && configures(named) ? named : (notes.find(configures) ?? named);
 }

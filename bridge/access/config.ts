@@ -1,13 +1,15 @@
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
 import { settingsProperties, type Agent, type Channel } from '../../core/notes.ts';
+import { isWithin, tidyPath } from '../../core/paths.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
 import { findRoot } from '../vault/root.ts';
 import type { Vault } from '../vault/vault.ts';
 import { readAgents } from './agent-notes.ts';
 import { readChannels } from './channel-notes.ts';
-import { excludedPaths, obsidianFilters, placesOf } from './exclusions.ts';
+import { obsidianFilters, placesOf } from './places.ts';
 import { memoryFolder, memoryRoots, type MemoryRoots } from './memory-folders.ts';
+import { movedFolders } from './moved-folders.ts';
 import { Sources } from './sources.ts';
 
 /** The room as its notes describe it at one moment. Every path is real. */
@@ -24,6 +26,8 @@ export interface Config {
   /** Each agent's memory folder. */
   memories: { agent: string; folder: string }[];
   excluded: string[];
+  /** Closed folders that are no longer where a setting says. They are among `excluded`. */
+  moved: { from: string; to: string }[];
   obsidianFilters: string[];
   /** Set when it is not certain what agents may read. No agent does anything until it is mended. */
   paused?: string;
@@ -68,8 +72,7 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
     if ('fault' in note) throw new Error(note.fault);
     return note.fields;
   });
-  // With no settings there is nothing to compare the excluded folders with, and they must not be forgotten.
-  const excluded = settings ? orPause(settingsPath, [], () => excludedPaths(sources, device, settings.exclude)) : [];
+  const exclusions = settings?.exclude.flatMap((entry) => placesOf(sources, entry)) ?? [];
   const filters = orPause('', [], () => obsidianFilters(sources));
   const roots = orPause(settingsPath, undefined, () =>
     memoryRoots(sources, root, settings?.memoryRoot, ofDevice.memoryRoot),
@@ -85,6 +88,29 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
       return [];
     }
   });
+
+  const ownFolders = memories.filter(({ agent }) => agents.find(({ id }) => id === agent)?.memoryDir);
+  const ownRoot = settings?.memoryRoot === undefined ? undefined : roots?.all[1];
+  const named = [
+    ...exclusions.map(({ path }) => path),
+    ...filters.map(tidyPath).filter((path) => path !== '' && !path.includes('..') && !isWithin(path, root)),
+    ...ownFolders.map(({ folder }) => folder),
+    ...(ownRoot === undefined ? [] : [ownRoot]),
+  ];
+  // While a setting cannot be read its folders are unknown, and must not be forgotten.
+  const moved = pauses.length > 0 ? [] : orPause('', [], () => movedFolders(sources, device, named));
+  const newPlaceOf = (path?: string) => moved.find(({ from }) => from === path)?.to;
+  for (const { path } of exclusions.filter(({ path, exists }) => !exists && !newPlaceOf(path))) {
+    pauses.push(
+      `${settingsPath}: exclude: "${path}" is not in the vault, and may have been renamed; correct the entry, remove it, or make that folder`,
+    );
+  }
+  if (newPlaceOf(ownRoot))
+    pauses.push(`${settingsPath}: memoryRoot: the folder was moved to ${newPlaceOf(ownRoot)}; write that path there`);
+  for (const agent of agents) {
+    const newPlace = newPlaceOf(ownFolders.find((memory) => memory.agent === agent.id)?.folder);
+    if (newPlace) agent.fault ??= `memoryDir: the folder was moved to ${newPlace}; write that path there`;
+  }
 
   const warnings: Problem[] = [];
   const channels = readChannels(sources, `${root}/${CHANNELS_FOLDER}`).map((channel) => {
@@ -111,7 +137,8 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
     channels,
     memoryRoots: roots ?? { active: root, all: [] },
     memories,
-    excluded,
+    excluded: [...exclusions.map(({ path }) => path), ...moved.map(({ to }) => to)],
+    moved,
     obsidianFilters: filters,
     paused: pauses[0],
     problems: [...faults, ...warnings],

@@ -4,7 +4,7 @@ import type { Agent, Channel } from '../../core/notes.ts';
 import { fold, isHidden, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Config } from './config.ts';
-import { compileFilter } from './exclusions.ts';
+import { compileFilter } from './places.ts';
 import { agentsOf, chatFolderOf, findAgent, findChannel } from './members.ts';
 
 /** Who is acting, and where. Left out, they are general and its first agent. */

@@ -63,15 +63,7 @@ export class Sources {
       if (fault !== undefined) throw new Error(fault);
       return { text, fields: parseFields(schema, properties), body: body.trim() };
     } catch (error) {
-      return { text: text || this.#readLeniently(path), fault: messageOf(error) };
-    }
-  }
-
-  #readLeniently(path: string): string {
-    try {
-      return this.vault.readTextFile(path);
-    } catch {
-      return '';
+      return { text: text || this.vault.readIfPossible(path), fault: messageOf(error) };
     }
   }
 

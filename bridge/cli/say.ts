@@ -46,7 +46,14 @@ export const retry: Command = {
 /** Starts turns with `begin`, and shows them to their end. */
 function converse(call: Call, begin: (session: Session) => Promise<Params<'answers'>>): Promise<void> {
   return withSession(call, { writes: true }, async (session, here) => {
-    const { agents } = await session.request('room', {});
+    const { agents, model } = await session.request('room', {});
+    const wanted = process.env.VAULTROOM_MODEL?.trim();
+    // The person may have chosen a local model to keep this question from a hosted one.
+    if (wanted && wanted !== model) {
+      throw new Error(
+        `VAULTROOM_MODEL is ${wanted}, but the running bridge uses ${model ?? 'no model'}. Unset it, or restart the bridge with it.`,
+      );
+    }
     if (here) {
       // This process is the bridge for now, so it first answers what a crash left waiting.
       here.resume();

@@ -13,7 +13,7 @@ const ENTRY = /^([\t ]*[-*+] +\[(?:\\.|[^\\\]])*\]\()(<[^>]*>|(?:[^\s()]|\([^\s(
 export interface IndexFacts {
   /** The line for each note now, by its path in the bundle. */
   lines: ReadonlyMap<string, string>;
-  /** The same when this device last looked. A line in the file that differs from it was reworded by a person. */
+  /** The same when this device last looked, or else as the log has it. A line in the file that differs from it was reworded by a person. */
   earlier: ReadonlyMap<string, string>;
   /** Notes that an index in a subfolder lists. */
   listedBelow: ReadonlySet<string>;
@@ -21,7 +21,7 @@ export interface IndexFacts {
 }
 
 /** `[Title](relative-url)`. */
-export function linkToNote(path: string, title: string): string {
+function linkToNote(path: string, title: string): string {
   return `[${defuse(title.replace(/[\\[\]]/g, '\\$&'))}](${urlOf(path)})`;
 }
 
@@ -32,6 +32,14 @@ export function indexLine(path: string, { title, description }: MemoryNote): str
 /** The notes that an index in `folder` lists, as folded paths in the bundle. */
 export function listedNotes(index: string, folder: string): string[] {
   return index.split(/\r?\n/).flatMap((line) => entryTarget(line, folder)?.key ?? []);
+}
+
+/** Index lines by the path of the note that each lists. */
+export function linesByPath(lines: string[]): [string, string][] {
+  return lines.flatMap((line) => {
+    const target = entryTarget(line, '');
+    return target ? [[target.path, line]] : [];
+  });
 }
 
 /** Brings an index in line with the notes. It returns `index` itself when the entries already agree. */
@@ -47,6 +55,7 @@ export function reconcileIndex(index: string | undefined, facts: IndexFacts): st
   const unlisted = new Map(
     [...facts.lines].filter(([path]) => !listed.has(fold(path))).sort(([a], [b]) => (a < b ? -1 : 1)),
   );
+  const byWording = new Map([...unlisted].map(([path, line]) => [wording(line), path]));
   const written = new Set<string>();
 
   const after = before.flatMap((line, at) => {
@@ -57,10 +66,10 @@ export function reconcileIndex(index: string | undefined, facts: IndexFacts): st
     const isOurs = sameEntry(line, old) || sameEntry(line, current);
     if (current === undefined) {
       if (facts.exists(target.path)) return line;
-      const renamed = isOurs
-        ? undefined
-        : [...unlisted].find(([, candidate]) => wording(candidate) === wording(old ?? line))?.[0];
-      if (renamed === undefined) return [];
+      if (isOurs) return [];
+      // The person's words follow a renamed note, and otherwise stay: OKF allows a broken link.
+      const renamed = byWording.get(wording(old ?? line));
+      if (renamed === undefined || !unlisted.has(renamed)) return line;
       unlisted.delete(renamed);
       return line.replace(ENTRY, (_, start: string, _url, end: string) => start + urlOf(renamed) + end);
     }

@@ -2,6 +2,18 @@
 
 const ATTRIBUTES = ['index.md merge=union', 'log.md merge=union'];
 
+/** The log's line for a new note. It holds the note's index line, so that any clone can tell that line from a person's. */
+export function creationLine(indexLine: string, agent: string, clock: string): string {
+  return `* **Creation**: ${indexLine.slice(2)} · ${agent}, ${clock}`;
+}
+
+/** The index lines that notes had when they were made, oldest first. */
+export function createdLines(log: string): string[] {
+  return [...log.matchAll(/^[-*+] \*\*Creation\*\*: (.*) · .{1,80}, [\d:]{8}\s*$/gm)]
+    .map(([, entry]) => `* ${entry}`)
+    .reverse();
+}
+
 /** Adds a line under its day's heading. Days, and the lines of a day, run newest first. */
 export function withLogLine(log: string | undefined, day: string, line: string): string {
   const text = log?.trim() ? log : '# Log\n';

@@ -32,7 +32,7 @@ export interface Provenance {
   producer: string;
   agent: string;
   time: number;
-  /** The message that the memory came from. */
+  /** The message that the memory came from; outside a turn, the channel. */
   source?: { link: string; uri: string };
 }
 

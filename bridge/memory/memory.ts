@@ -3,18 +3,22 @@ import * as z from 'zod';
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { localDay, localInstant } from '../../core/layout.ts';
 import { fold, slugOf } from '../../core/paths.ts';
-import { oneLine } from '../../core/text.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
 import { withLock } from '../device/lock.ts';
 import { ifExists } from '../vault/files.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
-import { linkToNote, reconcileIndex, type IndexFacts } from './index-file.ts';
-import { withLogLine, withUnionMerge } from './log-file.ts';
-import { formatMemory, type NewMemory, type Provenance } from './memory-note.ts';
+import { indexLine, linesByPath, reconcileIndex, type IndexFacts } from './index-file.ts';
+import { createdLines, creationLine, withLogLine, withUnionMerge } from './log-file.ts';
+import { formatMemory, parseMemory, type NewMemory, type Provenance } from './memory-note.ts';
 
 const linesSchema = z.array(z.tuple([z.string(), z.string()]));
+
+interface Facts extends IndexFacts {
+  /** The lines as the device folder has them. */
+  noted: Map<string, string>;
+}
 
 /** Agents' memory. The gate says whose folder, and which files in it count. */
 export class Memory {
@@ -59,7 +63,7 @@ export class Memory {
       const text = formatMemory(memory, { producer: this.#producer, agent: gate.agent.id, time, source });
       const name = this.#create(gate, slugOf(memory.title, 'memory'), text);
       const clock = localInstant(time).slice(11, 19);
-      const line = `* **Creation**: ${linkToNote(name, oneLine(memory.title, 200))} by ${gate.agent.id} at ${clock}`;
+      const line = creationLine(indexLine(name, parseMemory(name, text)), gate.agent.id, clock);
       const steps = {
         [LOG_FILE]: () => this.#update(folder, LOG_FILE, (log) => withLogLine(log, localDay(time), line)),
         [INDEX_FILE]: () => this.#tidy(this.#current(gate)),
@@ -76,8 +80,9 @@ export class Memory {
     });
   }
 
-  problems(gate: Gate): Problem[] {
-    return this.#current(gate).problems();
+  status(gate: Gate): { notes: number; problems: Problem[] } {
+    const bundle = this.#current(gate);
+    return { notes: bundle.lines().size, problems: bundle.problems() };
   }
 
   #current(gate: Gate): Bundle {
@@ -119,10 +124,13 @@ export class Memory {
     this.#vault.update(`${folder}/.gitattributes`, withUnionMerge);
   }
 
-  #facts(bundle: Bundle): IndexFacts {
+  #facts(bundle: Bundle): Facts {
+    const noted = new Map(this.#device.readDerived(linesFile(bundle), linesSchema));
+    const log = ifExists(() => this.#vault.read(`${bundle.folder}/${LOG_FILE}`)) ?? '';
     return {
       lines: bundle.lines(),
-      earlier: new Map(this.#device.readDerived(linesFile(bundle), linesSchema)),
+      noted,
+      earlier: new Map([...linesByPath(createdLines(log)), ...noted]),
       listedBelow: bundle.listedBelow(),
       // Obsidian rewrites a link to start at the vault when it moves a note.
       exists: (path) => [`${bundle.folder}/${path}`, `./${path}`].some((place) => this.#vault.stat(place)),
@@ -130,8 +138,8 @@ export class Memory {
   }
 
   /** Keeps the lines that we would write, by which a person's rewording is told from a line gone stale. */
-  #noteLines(bundle: Bundle, { lines, earlier }: IndexFacts): void {
-    if (lines.size === earlier.size && [...lines].every(([name, line]) => earlier.get(name) === line)) return;
+  #noteLines(bundle: Bundle, { lines, noted }: Facts): void {
+    if (lines.size === noted.size && [...lines].every(([name, line]) => noted.get(name) === line)) return;
     this.#device.writeJson(linesFile(bundle), [...lines]);
   }
 

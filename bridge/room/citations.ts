@@ -1,4 +1,4 @@
-import { baseName, fold, withoutMd } from '../../core/paths.ts';
+import { baseName, fold, isNote, withoutMd } from '../../core/paths.ts';
 import { parseWikilink, WIKILINK } from '../../core/wikilink.ts';
 import { mapProse } from './code-spans.ts';
 
@@ -9,12 +9,14 @@ export interface Citable {
   /** Every file that a link's target could open. */
   resolve(target: string): string[];
   mayCite(path: string): boolean;
+  /** Whether the file has this heading or `^block`. */
+  hasAnchor(path: string, anchor: string): boolean;
   /** The files that the turn met, the likeliest to be cited first. */
   met: string[];
 }
 
 /**
- * Makes each wikilink in a reply open the file that was meant. Where files share a name the link gets the path. One
+ * Makes each wikilink in a reply open the file that was meant. Where files share a name the link gets the path, and a heading that is not there is dropped. One
  * that opens nothing becomes code, since a click on it would make an empty note.
  */
 export function mendCitations(reply: string, files: Citable): string {
@@ -24,9 +26,10 @@ export function mendCitations(reply: string, files: Citable): string {
       const named = files.resolve(target);
       const path = fileMeant(target, named, files);
       if (path === undefined) return `\`${whole}\``;
-      if (named.length === 1 && named[0] === path) return whole;
+      const isAnchored = anchor !== undefined && files.hasAnchor(path, anchor);
+      if (named.length === 1 && named[0] === path && (isAnchored || anchor === undefined)) return whole;
       const isInTable = /^[\t >]*\|/.test(prose.slice(Math.max(0, at - ROW_LENGTH), at).replace(/^[^]*\n/, ''));
-      const place = withoutMd(path) + (anchor === undefined ? '' : `#${anchor}`);
+      const place = withoutMd(path) + (isAnchored ? `#${anchor}` : '');
       return `${embed}[[${place}${isInTable ? '\\|' : '|'}${label ?? baseName(target)}]]`;
     }),
   );
@@ -43,4 +46,22 @@ function fileMeant(target: string, named: string[], files: Citable): string | un
     met.find((path) => isLoose && nameOf(path) === nameOf(target)) ??
     (citable.length === 1 ? citable[0] : undefined)
   );
+}
+
+/** `hasAnchor` over notes that `read` gives, each read once. Obsidian matches a heading by its words. */
+export function anchorFinder(read: (path: string) => string): Citable['hasAnchor'] {
+  const words = (text: string) => fold(text).replace(/[^\p{L}\p{N}]+/gu, '');
+  const known = new Map<string, Set<string>>();
+  return (path, anchor) => {
+    if (!isNote(path)) return true;
+    const anchors =
+      known.get(path) ??
+      new Set(
+        [...read(path).matchAll(/^#{1,6}[\t ](.*)|^(.+)\r?\n(?:=+|-+)\r?$|(\^[\w-]+)[\t ]*$/gm)].map(
+          ([, heading, underlined, block]) => block ?? words(heading ?? underlined ?? ''),
+        ),
+      );
+    known.set(path, anchors);
+    return anchors.has(anchor.startsWith('^') ? anchor : words(anchor.split('#').at(-1) ?? ''));
+  };
 }

@@ -33,8 +33,12 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     .filter(({ harness }) => !parts.harnesses.has(harness))
     .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
   const index = await search.status();
+  const memories = gatesOfAgents(vault, config).map((gate) => ({ gate, ...memory.status(gate) }));
   const memoryProblems = new Map(
-    gatesOfAgents(vault, config).flatMap((gate) => memory.problems(gate).map((problem) => [problem.path, problem])),
+    memories.flatMap(({ problems }) => problems.map((problem) => [problem.path, problem])),
+  );
+  const folders = memories.map(
+    ({ gate, notes }) => `${gate.agent.id} has ${count(notes, 'note')} in ${gate.memoryFolder}`,
   );
 
   return [
@@ -45,6 +49,11 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
           status: 'ok',
           detail: `${config.root}, with ${count(config.excluded.length, 'exclusion')}`,
         },
+    ...config.moved.map(({ from, to }): Check => ({
+      name: 'settings',
+      status: 'warn',
+      detail: `${to} stays closed to agents, because it was ${from}; change the setting that names ${from}`,
+    })),
     ...report(
       'agents and channels',
       'fail',
@@ -52,7 +61,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
       `${count(config.agents.length, 'agent')}, ${count(config.channels.length, 'channel')}`,
     ),
     ...(await checkModels(parts, config)),
-    ...report('memory', 'warn', [...memoryProblems.values()], `in ${config.memoryRoots.active}`),
+    ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
     ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
     ...report(
       'search',

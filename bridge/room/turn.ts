@@ -7,7 +7,7 @@ import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
 import type { OpenToolbox } from '../tools/toolbox.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
-import { mendCitations } from './citations.ts';
+import { anchorFinder, mendCitations } from './citations.ts';
 import { gatherPromptParts, type Stores } from './gather.ts';
 import { buildPrompt } from './prompt.ts';
 import { answerWithoutModel } from './without-model.ts';
@@ -71,6 +71,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft> {
     const cited = mendCitations(outcome.text, {
       resolve: (target) => parts.catalog.resolve(target),
       mayCite: (path) => gate.mayCite(path),
+      hasAnchor: anchorFinder((path) => parts.vault.readIfPossible(path)),
       met,
     });
     const text = withinLimit(cited);

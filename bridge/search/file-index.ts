@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
 import { checkLimit } from '../../core/limits.ts';
 import { withOpenFile, type OpenFile } from '../vault/open-file.ts';
-import type { Stamp, Vault } from '../vault/vault.ts';
+import { isBinary, type Stamp, type Vault } from '../vault/vault.ts';
 import { chatPassages } from './chat-passages.ts';
 import { saveStrings, type SavedArrays } from './engine/arrays.ts';
 import { Engine } from './engine/engine.ts';
@@ -108,7 +108,7 @@ function readText(file: OpenFile, isTranscript: boolean): { stamp: Stamp; bytes:
   // A transcript is ours: a busy day may pass the limit, and a message may hold any character.
   if (!isTranscript) checkLimit('TEXT_FILE_BYTES', file.stamp.size, 'It', 'Split the file.');
   const bytes = file.read(0, file.stamp.size);
-  if (!isTranscript && bytes.subarray(0, 8000).includes(0)) {
+  if (!isTranscript && isBinary(bytes)) {
     throw new Error('It is not UTF-8 text. If it is text, save it again as UTF-8.');
   }
   return { stamp: file.stamp, bytes };

@@ -7,7 +7,7 @@ import { chatFolderOf, findChannel, lookUpChannel } from '../access/members.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
 import type { Events } from '../room/events.ts';
-import { createChannel } from '../room/new-channel.ts';
+import { createChannel, pinChannelId } from '../room/channel-note.ts';
 import type { Room } from '../room/room.ts';
 import { roomState } from '../room/state.ts';
 import type { TurnQueue } from '../room/turn-queue.ts';
@@ -50,6 +50,7 @@ export function createHandlers(parts: Parts): Handlers {
 
     post({ text, tags, ...params }) {
       const channel = channelOf(params);
+      pinChannelId(vault, channel);
       return { channel: channel.id, message: withoutPath(parts.room().post(channel, text, tags)) };
     },
 

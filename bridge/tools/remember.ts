@@ -4,7 +4,6 @@ import { withoutMd } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Memory } from '../memory/memory.ts';
-import type { StoredMessage } from '../transcript/transcripts.ts';
 import { defineTool, type Tool } from './tool.ts';
 
 export function remember(memory: Memory): Tool {
@@ -26,17 +25,21 @@ export function remember(memory: Memory): Tool {
     activity: ({ title }) => `Remembering “${oneLine(title, 80)}”`,
     async run(note, { gate, turn }) {
       checkLimit('MESSAGE_BYTES', Buffer.byteLength(note.body), 'The body', 'Save it as several notes.');
-      const { path, warning } = await memory.remember(gate, note, turn && sourceOf(turn.message));
+      const { path, warning } = await memory.remember(
+        gate,
+        note,
+        turn ? sourceOf(turn.message.path, `^${turn.message.id}`) : sourceOf(gate.channel.path),
+      );
       turn?.wrote(path);
       return { text: `Saved as ${path}.${warning ? ` ${warning}.` : ''}`, structured: { path } };
     },
   });
 }
 
-function sourceOf({ path, id }: StoredMessage): { link: string; uri: string } {
+function sourceOf(path: string, block?: string): { link: string; uri: string } {
   // Without a vault's name, which differs between devices, Obsidian opens it in the vault last used.
   return {
-    link: linkTo(path, `^${id}`),
-    uri: `obsidian://open?file=${encodeURIComponent(`${withoutMd(path)}#^${id}`)}`,
+    link: linkTo(path, block),
+    uri: `obsidian://open?file=${encodeURIComponent(withoutMd(path) + (block ? `#${block}` : ''))}`,
   };
 }

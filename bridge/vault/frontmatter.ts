@@ -24,7 +24,7 @@ export function parseNote(text: string): Note {
   if (yaml === undefined) return { properties: {}, body };
   try {
     const engines = { yaml: readProperties, js: refuseScript, javascript: refuseScript };
-    return { properties: matter(`---\n${yaml}---\n`, { engines }).data, body };
+    return { properties: matter(`---\n${plainSpaces(yaml)}---\n`, { engines }).data, body };
   } catch (error) {
     if (!(error instanceof YamlFault)) throw error;
     return { properties: {}, body, fault: error.message };
@@ -57,6 +57,11 @@ export function setProperty(text: string, key: string, value: string): string {
   const end = opening.length - 1 + ((isNode(pair.value) && pair.value.range?.[1]) || pair.key.range[1]);
   const old = text.slice(start, end).trimEnd();
   return splice(start, start + old.length, text[start + old.length] === '#' ? `${line} ` : line);
+}
+
+/** Text copied from a web page has no-break spaces where YAML needs plain ones: in indents, and after a key or a dash. */
+function plainSpaces(yaml: string): string {
+  return yaml.replace(/^[ \u00a0]*(?:(?:[\w-]+:|-)[ \u00a0]+)?/gm, (start) => start.replaceAll('\u00a0', ' '));
 }
 
 class YamlFault extends Error {}

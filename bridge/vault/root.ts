@@ -9,6 +9,8 @@ export function vaultAround(start: string): string | undefined {
   for (let folder = resolve(start); ; folder = dirname(folder)) {
     if (['.obsidian', `${DEFAULT_ROOT}/${SETTINGS_NOTE}`].some((sign) => fs.existsSync(join(folder, sign))))
       return folder;
+    // A room under another name is looked for only here: the folders above may be huge, or not the person's.
+    if (folder === resolve(start) && findRoot(new Vault(folder)) !== undefined) return folder;
     if (dirname(folder) === folder) return undefined;
   }
 }
@@ -24,7 +26,7 @@ export function openVault(folder: string, { create = false } = {}): Vault {
 
 /** The top-level folder that holds the settings note. Renaming that folder is how its name is set. */
 export function findRoot(vault: Vault): string | undefined {
-  const holdsSettings = (folder: string) => vault.stat(`${folder}/${SETTINGS_NOTE}`)?.isFile();
+  const holdsSettings = (folder: string) => fs.existsSync(vault.absolute(`${folder}/${SETTINGS_NOTE}`));
   if (holdsSettings(DEFAULT_ROOT)) return DEFAULT_ROOT;
   // The person may well keep a note of their own under that name.
   const roots = vault

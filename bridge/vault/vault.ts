@@ -29,6 +29,12 @@ export function decodeStrictly(bytes: Uint8Array, { keepBom = false } = {}): str
   }
 }
 
+/** Binary and UTF-16 files are full of NULs. A stray one, as an export may leave, does not make text binary. */
+export function isBinary(bytes: Buffer): boolean {
+  const start = bytes.subarray(0, 8000);
+  return start.indexOf(0) !== start.lastIndexOf(0);
+}
+
 const lenient = new TextDecoder();
 
 /** The vault's files, by vault path. It checks no access: what is done for an agent passes the gate first. */
@@ -104,9 +110,17 @@ export class Vault {
     if (!stats.isFile()) throw new Error(`${path} is not a file.`);
     checkLimit('TEXT_FILE_BYTES', stats.size, path, 'Split the file.');
     const bytes = this.readBytes(path);
-    if (bytes.subarray(0, 8000).includes(0))
-      throw new Error(`${path} is not UTF-8 text. If it is text, save it again as UTF-8.`);
+    if (isBinary(bytes)) throw new Error(`${path} is not UTF-8 text. If it is text, save it again as UTF-8.`);
     return lenient.decode(bytes);
+  }
+
+  /** `readTextFile`, or the empty string where that fails. */
+  readIfPossible(path: string): string {
+    try {
+      return this.readTextFile(path);
+    } catch {
+      return '';
+    }
   }
 
   /** Returns false, and changes nothing, when the name is taken. */

@@ -20,7 +20,7 @@ function room(files = {}) {
       'Vaultroom/Agents/assistant.md': note('name: Assistant'),
       'Vaultroom/Channels/other/plan.md': '',
       '.obsidian/app.json': JSON.stringify({ userIgnoreFilters: ['Archive/', '/\\.draft\\.md$/', 'Vaultroom/'] }),
-      'Privé/diary.md': '',
+      'Privé/diary.md': 'Dear diary',
       'Work/plan.md': '',
       ...files,
     }),
@@ -128,6 +128,7 @@ describe('the gate fails closed', () => {
     [settings('exclude: [Prive]'), /"Prive" is not in the vault/],
     [settings('memoryRoot: Vaultroom/Agents'), /memoryRoot: .* has another use/],
     [{ '.obsidian/app.json': '{"userIgnoreFilters": [' }, /app\.json/],
+    [{ 'Vaultroom/Channels/general/general.md': '', 'Vaultroom/Channels/general/Chat/a.md': '' }, /the note is empty/],
     [general('reads: [Work'), /general\.md: line \d/],
     [{ 'Vaultroom/Channels/general/general.md': Buffer.from(note('reads: [Work]'), 'utf16le') }, /not UTF-8/],
   ])('with %j', (files, message) => expect(() => room(files).gate()).toThrow(message));
@@ -145,12 +146,26 @@ describe('the gate fails closed', () => {
     ]);
   });
 
-  test('turns pause when a sync renames it by copying', () => {
-    const { vault, gate } = room();
+  test('also when git or a sync renames it by copying; turns pause if it cannot be found', () => {
+    const { vault, gate, write } = room();
     gate();
     cpSync(vault.absolute('Privé'), vault.absolute('Personal'), { recursive: true });
     rmSync(vault.absolute('Privé'), { recursive: true });
+    write({ 'Privé/new.md': 'New' });
+    expect(gate().mayRead('Personal/diary.md')).toBe(false);
+    for (const folder of ['Privé', 'Personal']) rmSync(vault.absolute(folder), { recursive: true });
     expect(gate).toThrow('may have been renamed');
+  });
+
+  test("so do a memory folder and a folder among Obsidian's excluded files", () => {
+    const { gate, move, write } = room({ 'Team/Ada/note.md': 'x', 'Archive/old.md': 'y' });
+    gate();
+    move('Team', 'Crew');
+    move('Archive', 'Attic');
+    expect([gate().mayRead('Crew/Ada/note.md'), gate().mayRead('Attic/old.md')]).toEqual([false, false]);
+    expect(() => gate({ agent: 'ada' })).toThrow('memoryDir: the folder was moved to Crew/Ada');
+    write(ada('memoryDir: Crew/Ada'));
+    expect(gate({ agent: 'ada' }).isMemory('Crew/Ada/note.md')).toBe(true);
   });
 
   test("a broken agent's memory stays closed, and the others keep working", () => {
@@ -191,10 +206,19 @@ describe('a memory folder', () => {
   });
 });
 
-test('a copied agent note is reported, and the original keeps its id', () => {
-  const { config, gate } = room({ 'Vaultroom/Agents/assistant 1.md': note('id: assistant\nname: Copy') });
+test('a copied agent note is a new agent once it has another name, and the original keeps its id', () => {
+  const { config, gate, write } = room({ 'Vaultroom/Agents/Aide.md': note('id: assistant\nname: Assistant') });
   expect(config().problems).toEqual([
-    { path: 'Vaultroom/Agents/assistant 1.md', message: expect.stringContaining('id: "assistant" is taken') },
+    { path: 'Vaultroom/Agents/Aide.md', message: expect.stringContaining('id: "assistant" is taken') },
   ]);
-  expect(gate({ agent: 'assistant' }).agent.name).toBe('Assistant');
+  write({ 'Vaultroom/Agents/Aide.md': note('id: assistant\nname: Copy') });
+  expect([gate({ agent: 'assistant' }).agent.name, gate({ agent: 'Copy' }).memoryFolder]).toEqual([
+    'Assistant',
+    'Vaultroom/Memory/Aide',
+  ]);
+});
+
+test("an ordinary note does not become a channel's settings", () => {
+  const { gate } = room({ 'Vaultroom/Channels/other/Club.md': note('members: [Guest]') });
+  expect(gate({ channel: 'other' }).isObject('Vaultroom/Channels/other/Club.md')).toBe(true);
 });

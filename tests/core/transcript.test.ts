@@ -71,6 +71,7 @@ describe('after a hand edit', () => {
       'text between messages',
       `# Notes\n${file.replace('7f3k\n', '7f3k\n\nA remark ^abc\n\n> [!note] mine\n> quoted\n')}`,
     ],
+    ['a remark above an id', file.replace('two\n\n', 'two\n\nA remark\n\n')],
     ['no final line end', file.trimEnd()],
     ['spaces after ids and headers', file.replace(/(%%|k|a)\n(?=>\n>|\n> \[|$)/g, '$1  \n')],
     ['no bare > after the header', file.replaceAll('%%\n>\n', '%%\n')],

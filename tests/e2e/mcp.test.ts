@@ -81,7 +81,7 @@ test('read_live_file takes paths, names and links, pages a long file, and refuse
     'A/Twin.md': '\uFEFFa',
     'B/Twin.md': 'b',
     'long.txt': long,
-    'a.png': Buffer.from([137, 0, 1]),
+    'a.png': Buffer.from([137, 0, 0, 1]),
     'big.md': 'x'.repeat(20_000_001),
   });
   const { call } = await connectMcp(vault);
@@ -254,6 +254,16 @@ describe('memory', () => {
       expect(git(one, 'status', '--porcelain')).toBe('');
     },
   );
+
+  test('the index follows a hand edit in a clone that has never been opened', async () => {
+    const vault = await makeVault();
+    await (await connectMcp(vault)).call('remember', { title: 'Coffee', body: 'Espresso.' });
+    const clone = { folder: scratchFolder() };
+    cpSync(vault.folder, clone.folder, { recursive: true });
+    writeFileSync(join(clone.folder, MEMORY, 'coffee.md'), '# Tea\nGreen.');
+    await (await connectMcp(clone)).call('recall_memory', { query: 'tea' });
+    expect(memoryFile(clone, 'index.md')).toMatch(/\n\n\* \[Tea\]\(coffee\.md\) - Green\.\n$/);
+  });
 
   test('a log that cannot be read is left alone, and the note is still saved', async () => {
     const vault = await makeVault({ [`${MEMORY}/a.md`]: 'x' });

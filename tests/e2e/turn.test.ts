@@ -246,3 +246,26 @@ test('a turn makes at most 40 tool calls', async () => {
   expect(model.requests[1].toolResults.filter((result) => result.startsWith('Saved'))).toHaveLength(40);
   expect(model.requests[1].toolResults.at(-1)).toContain('TOOL_CALLS_PER_TURN');
 });
+
+test('a reply follows a hand-made channel that is renamed during the turn', async () => {
+  const { vault } = await setUp(
+    () => (
+      renameSync(join(vault.folder, 'Vaultroom/Channels/work'), join(vault.folder, 'Vaultroom/Channels/job')),
+      'Moved.'
+    ),
+    { 'Vaultroom/Channels/work/Plan.md': 'x' },
+  );
+  await vault.json(['say', '--channel', 'work', 'Hello']);
+  expect(transcriptOf(vault, 'job').messages.map(({ text }) => text)).toEqual(['Hello', 'Moved.']);
+});
+
+test('a model chosen for one command is never swapped for that of the running bridge', async () => {
+  const { model, vault } = await setUp(() => 'Hello.');
+  await vault.serve();
+  const result = await vault.run(['say', 'Private'], { env: { VAULTROOM_MODEL: 'local/other' } });
+  expect([result.code, result.stderr, model.requests]).toEqual([
+    1,
+    expect.stringContaining('the running bridge uses local/test'),
+    [],
+  ]);
+});

@@ -40,6 +40,10 @@ describe('the index', () => {
     );
   });
 
+  test('keeps a line that the person wrote, though its note is not there', () => {
+    expect(reconcile(index, { 'a.md': notes['a.md'] }, notes)).toBe(index);
+  });
+
   test('gains an entry under our heading, unless an index below lists it', () => {
     const more = { ...notes, 'c.md': ['C', ''], 'sub/d.md': ['D', ''] };
     expect(reconcile(index, more, notes, ['sub/d.md'])).toBe(

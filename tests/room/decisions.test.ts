@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { mendCitations } from '../../bridge/room/citations.ts';
+import { anchorFinder, mendCitations } from '../../bridge/room/citations.ts';
 import { awaitsAnswer } from '../../bridge/room/recovery.ts';
 import { routeMessage } from '../../bridge/room/route.ts';
 import { showMessage } from '../../bridge/tools/material.ts';
@@ -41,6 +41,7 @@ test.each([
   ['[[Plan]]', ['Work/Plan.md'], '[[Work/Plan|Plan]]'],
   ['[[Plan]]', ['Work/Plan.md', 'Plan.md'], null],
   ['[[Wrong/Lisbon|here]]', ['Trips/Lisbon.md'], '[[Trips/Lisbon|here]]'],
+  ['[[Only#costs all]] [[Only#^sum]] [[Only#Nope]]', [], '[[Only#costs all]] [[Only#^sum]] [[Deep/Only|Only]]'],
   ['[[Lisbon]]', [], '`[[Lisbon]]`'],
   ['[[Invented]], [[Secret]]', [], '`[[Invented]]`, `[[Secret]]`'],
   ['`[[Invented]]`\n```sh\nif [[ -f x ]]\n```', [], null],
@@ -48,7 +49,12 @@ test.each([
   const paths = ['Deep/Only.md', 'Trips/Lisbon.md', 'Work/Lisbon.md', 'Plan.md', 'Work/Plan.md', 'Private/Secret.md'];
   const catalog = new Catalog(new Vault(scratchFolder(Object.fromEntries(paths.map((path) => [path, ''])))));
   await catalog.ready();
-  const files = { resolve: (target) => catalog.resolve(target), mayCite: (path) => !path.startsWith('Private'), met };
+  const files = {
+    resolve: (target) => catalog.resolve(target),
+    mayCite: (path) => !path.startsWith('Private'),
+    hasAnchor: anchorFinder(() => '# Costs: *all*\n\n## Costs\r\nText ^sum\n'),
+    met,
+  };
   expect(mendCitations(reply, files)).toBe(expected ?? reply);
 });
 

@@ -9,6 +9,11 @@ test('scalars stay as typed', () => {
   expect(body).toBe('Text');
 });
 
+test('no-break spaces from a web page do not hide a property', () => {
+  const text = '---\nname: a b\nexclude:\n  - x\n---\n'.replaceAll(' ', '\u00a0');
+  expect(parseNote(text).properties).toEqual({ name: 'a\u00a0b', exclude: ['x'] });
+});
+
 test.each(['js', 'javascript', ' js'])('a note that starts with ---%s is text, and nothing runs', (language) => {
   const text = `---${language}\n{ a: (globalThis.ran = true) }\n---\nText`;
   expect(parseNote(text)).toEqual({ properties: {}, body: text });
