@@ -61,7 +61,7 @@ test.each([
   expect((await makeHarness().turn({ model })).failure).toMatch(expected);
 });
 
-test('no way of echoing a key gets it into the line', () => {
+test('no way of echoing a key gets it into the line', async () => {
   const echoes = [
     (key) => key,
     (key) => JSON.stringify({ message: `(${key})` }),
@@ -69,7 +69,7 @@ test('no way of echoing a key gets it into the line', () => {
     (key) => `${key.slice(0, 10)}...`,
     encodeURIComponent,
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.stringMatching(/^[A-Z]{6}[\w+/=.-]{6,60}$/),
       fc.constantFrom(...echoes),
