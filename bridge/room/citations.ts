@@ -1,6 +1,6 @@
 import { baseName, fold, isNote, withoutMd } from '../../core/paths.ts';
 import { parseWikilink, WIKILINK } from '../../core/wikilink.ts';
-import { mapProse } from './code-spans.ts';
+import { mapProse } from '../../core/code-spans.ts';
 
 /** How far back a link's line is searched for the start of a table row. */
 const ROW_LENGTH = 2000;

@@ -7,7 +7,7 @@ import type { Prompt } from '../harness/harness.ts';
 import { findReadable } from '../tools/find-file.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
-import { outsideCode } from './code-spans.ts';
+import { outsideCode } from '../../core/code-spans.ts';
 
 const TYPES: Partial<Record<string, string>> = {
   '.png': 'image/png',

@@ -1,7 +1,7 @@
 import type { Message } from '../../core/message.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
 import { fold } from '../../core/paths.ts';
-import { outsideCode } from './code-spans.ts';
+import { outsideCode } from '../../core/code-spans.ts';
 
 /** Scripts that put no space after a name. */
 const UNSPACED =
