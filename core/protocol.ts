@@ -117,12 +117,17 @@ export type Method = keyof typeof REQUESTS;
 export type Params<M extends Method> = z.infer<(typeof REQUESTS)[M]['params']>;
 export type Result<M extends Method> = z.infer<(typeof REQUESTS)[M]['result']>;
 
+const progress = z.object({ done: z.number(), total: z.number() });
+export type Progress = z.infer<typeof progress>;
+
 const eventSchema = z.discriminatedUnion('type', [
   /** Agents, channels or settings changed. */
   z.object({ type: z.literal('room'), room: roomState }),
   z.object({ type: z.literal('message'), channel: z.string(), message: messageSchema }),
   /** The channel's files changed in some other way (a hand edit, a sync, an import): read its history again. */
   z.object({ type: z.literal('history'), channel: z.string() }),
+  /** A long job, such as a first index, named in words for people. With no `progress`, it is over. */
+  z.object({ type: z.literal('progress'), task: z.string(), progress: progress.optional() }),
   /** A turn was queued, or its state changed. This replaces what is known of it. */
   z.object({ type: z.literal('turn'), turn: liveTurn }),
   /** More text for a turn's reply. It ends the turn's activity. */

@@ -1,4 +1,4 @@
-import type { RoomEvent } from '../../core/protocol.ts';
+import type { Progress, RoomEvent } from '../../core/protocol.ts';
 
 /** What happens in the room, for whoever is looking. */
 export class Events {
@@ -7,6 +7,10 @@ export class Events {
   readonly publish = (event: RoomEvent): void => {
     for (const listener of this.#listeners) listener(event);
   };
+
+  progress(task: string, progress: Progress | undefined): void {
+    this.publish({ type: 'progress', task, progress });
+  }
 
   readonly subscribe = (listener: (event: RoomEvent) => void): (() => void) => {
     this.#listeners.add(listener);
