@@ -13,6 +13,7 @@ import { Journal } from './device/journal.ts';
 import type { Harness } from './harness/harness.ts';
 import { Memory } from './memory/memory.ts';
 import type { Models } from './models/models.ts';
+import { NoteFacts } from './notes/note-facts.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
 import { Room } from './room/room.ts';
@@ -20,6 +21,8 @@ import { TurnQueue } from './room/turn-queue.ts';
 import { runTurn } from './room/turn.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
+import { listNotes } from './tools/list-notes.ts';
+import { noteLinks } from './tools/note-links.ts';
 import { readChat } from './tools/read-chat.ts';
 import { readLiveFile } from './tools/read-live-file.ts';
 import { recallMemory } from './tools/recall-memory.ts';
@@ -43,10 +46,13 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const memory = new Memory(vault, device, VERSION);
   const stores = { vault, catalog, transcripts, memory, search };
 
+  const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   const tools = [
     searchRoom(search),
     readChat(transcripts),
     readLiveFile(vault, catalog),
+    listNotes(library),
+    noteLinks(library),
     recallMemory(memory),
     remember(memory),
   ];

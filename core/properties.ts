@@ -55,7 +55,7 @@ export function numberBetween(least: number, most: number) {
 }
 
 /** A YAML list, or one value. An item may be a wikilink, which YAML reads as a nested list unless it is quoted. */
-const items = z.preprocess(
+export const items = z.preprocess(
   (given) => [given].flat(3).filter((item) => item !== null && item !== ''),
   z.array(text.transform(unlink)),
 );

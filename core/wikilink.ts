@@ -22,6 +22,32 @@ export function parseWikilink(inside: string): Wikilink {
   };
 }
 
+/** The address of a Markdown link, when it leads into the vault. */
+export function parseNoteUrl(url: string): Wikilink | undefined {
+  if (/^[a-z][a-z\d+.-]*:|^\/\//i.test(url)) return undefined;
+  const [target = '', ...anchor] = url.split('#').map(decodePercents);
+  return { target, anchor: anchor.join('#') || undefined };
+}
+
+/** People write both `a%20b` and `100%`. */
+export function decodePercents(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+/gi, (bytes) => {
+    try {
+      return decodeURIComponent(bytes);
+    } catch {
+      return bytes;
+    }
+  });
+}
+
+/** A path as the address of a Markdown link. Letters of any script stay readable. */
+export function encodePath(path: string): string {
+  const percent = (character: string) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
+  return path.replace(/[^\p{L}\p{M}\p{N}/]/gu, (character) =>
+    encodeURIComponent(character).replace(/[!'()*]/, percent),
+  );
+}
+
 /** A link that opens this very file in Obsidian, whatever other files share its name. */
 export function linkTo(path: string, anchor?: string): string {
   const target = withoutMd(path);
@@ -29,6 +55,9 @@ export function linkTo(path: string, anchor?: string): string {
   // Obsidian matches headings with these characters read as spaces.
   const place = isBlock ? anchor : anchor?.replace(/(?:[#|^:\\[\]\s]|%%)+/g, ' ').trim();
   const label = place && !isBlock && place !== baseName(target) ? `${baseName(target)} › ${place}` : baseName(target);
+  // A wikilink cannot hold these characters.
+  if (/[[\]|#^]|%%/.test(target))
+    return `[${label.replace(/[[\]|\\]/g, '\\$&')}](${encodePath(path)}${place ? `#${encodePath(place)}` : ''})`;
   const full = place ? `${target}#${place}` : target;
   return target.includes('/') ? `[[${full}|${label}]]` : `[[${full}]]`;
 }

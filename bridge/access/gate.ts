@@ -66,6 +66,11 @@ export class Gate {
     return ['note', 'object', 'chat'].includes(this.#placeOf(path));
   }
 
+  /** Whether it is among the vault's own readable files: neither memory nor chat. */
+  mayList(path: string): boolean {
+    return ['note', 'object'].includes(this.#placeOf(path));
+  }
+
   mayCite(path: string): boolean {
     return this.#placeOf(path) !== 'closed';
   }
@@ -93,6 +98,11 @@ export class Gate {
     if (this.mayRead(path)) return path;
     if (this.isChat(path)) throw new Error('That is a transcript. Use read_chat or search_room.');
     throw new Error(`${given} is outside what ${this.agent.name} may read in this channel.`);
+  }
+
+  /** The real path of a folder that an agent gave. Nothing is refused, since each file in it is judged by itself. */
+  toList(given: string): string {
+    return this.#vault.realPath(`./${tidyPath(given)}`);
   }
 
   #placeOf(real: string): Place {

@@ -4,6 +4,7 @@ import { VERSION } from '../../core/version.ts';
 import { id as PLUGIN_ID } from '../../manifest.json';
 import { runningBridge } from '../device/address.ts';
 import type { Command } from './command.ts';
+import { showProgress } from './progress.ts';
 import { placeOf, withSession } from './reach.ts';
 
 export const doctor: Command = {
@@ -39,7 +40,12 @@ export const doctor: Command = {
               ? `process ${address.pid}, at ${new URL(pageUrl(address)).origin}`
               : 'not running; commands work without it',
           },
-      ...(await withSession(call, {}, (session) => session.request('doctor', {}))).checks,
+      ...(
+        await withSession(call, {}, (session) => {
+          const endProgress = showProgress(session);
+          return session.request('doctor', {}).finally(endProgress);
+        })
+      ).checks,
     ];
     call.print(
       { checks },

@@ -1,6 +1,7 @@
 import { oneLine } from '../../core/text.ts';
 import { hitsOutput } from '../tools/hits.ts';
 import { TEXT, type Command } from './command.ts';
+import { showProgress } from './progress.ts';
 import { withSession } from './reach.ts';
 
 export const search: Command = {
@@ -13,7 +14,10 @@ export const search: Command = {
     if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) throw new Error('--limit must be a whole number from 1.');
     const args = { query: call.words.join(' '), limit: limit && Number(limit) };
     await withSession(call, {}, async (session) => {
-      const result = await session.request('callTool', { channel: call.option('channel'), name: 'search_room', args });
+      const endProgress = showProgress(session);
+      const result = await session
+        .request('callTool', { channel: call.option('channel'), name: 'search_room', args })
+        .finally(endProgress);
       if (result.isError) throw new Error(result.text);
       const { hits } = hitsOutput.parse(result.structured);
       const shown = hits.map(({ path, id, heading, from, text }) => {

@@ -3,7 +3,11 @@ import { pageUrl, type Address } from '../../core/device-folder.ts';
 import { VERSION } from '../../core/version.ts';
 import { findOrBecomeBridge, lastAddress, publishAddress } from '../device/address.ts';
 import { FLAG, TEXT, type Call, type Command, type Place } from './command.ts';
+import { showProgress } from './progress.ts';
 import { openHere, placeOf, sayWaiting } from './reach.ts';
+
+/** A shutdown that takes longer is cut short, which loses no more than a crash does. */
+const SHUTDOWN_MS = 10_000;
 
 export const serve: Command = {
   usage: '[--port N] [--exit-with-stdin]',
@@ -29,8 +33,8 @@ export const serve: Command = {
 async function runBridge(call: Call, place: Place, port: string | undefined): Promise<void> {
   const { device } = place;
   const stopped = new Promise((stop) => {
-    // After the first signal the default handler is back, so a second one ends the process at once.
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
+    // Under npm one Ctrl-C arrives twice, so a second signal is no reason to skip the shutdown.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, stop);
     if (call.flag('exit-with-stdin')) process.stdin.on('close', stop).on('end', stop).resume();
   });
   process.on('unhandledRejection', (error) => device.log('unexpected', error));
@@ -47,7 +51,9 @@ async function runBridge(call: Call, place: Place, port: string | undefined): Pr
     publishAddress(device, address);
     bridge.resume();
     announce(call, place, address, false);
+    if (!call.json) showProgress(bridge.session);
     await stopped;
+    setTimeout(() => process.exit(1), SHUTDOWN_MS).unref();
     server.close();
     publishAddress(device, { ...address, pid: undefined });
   } finally {

@@ -5,6 +5,10 @@ import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts'
 import { walkAll } from '../vault/walk.ts';
 import { indexLine, listedNotes } from './index-file.ts';
 import { parseMemory, type MemoryNote } from './memory-note.ts';
+import { holds, supersededIn } from './standing.ts';
+
+/** Two notes seldom score exactly alike. One that a person wrote or verified wins when it is within this factor. */
+const VOUCHED_LIFT = 1.1;
 
 export const INDEX_FILE = 'index.md';
 export const LOG_FILE = 'log.md';
@@ -35,8 +39,9 @@ export class Bundle {
   /** By path in the bundle. */
   readonly #entries = new Map<string, Entry>();
   readonly #index = new TextIndex();
-  /** Notes that `#index` has not seen yet. Writing a memory needs no search. */
-  readonly #unindexed = new Set<string>();
+  /** What `#index` holds: the notes that stood when it was last brought up to date. */
+  readonly #indexed = new Map<string, MemoryNote>();
+  #indexedFor = { revision: -1, until: 0 };
 
   constructor(vault: Vault, folder: string) {
     this.#vault = vault;
@@ -58,17 +63,31 @@ export class Bundle {
     for (const name of unseen) this.#set(name, undefined);
   }
 
+  /** The best of the notes that still hold. */
   recall(query: string, limit: number): Recalled[] {
-    for (const name of this.#unindexed) {
-      const note = this.#entries.get(name)?.note;
-      // A person names a file for what is in it, whatever its title says.
-      if (note) this.#index.put(name, { ...note, tags: [...note.tags, withoutMd(baseName(name))] });
+    this.#updateIndex();
+    for (let wanted = limit * 4; ; wanted *= 4) {
+      const matches = this.#index.search(query, wanted);
+      const best = matches
+        .flatMap(({ key, score, text }) => this.#recalled(key, score, text) ?? [])
+        .sort(byStanding)
+        .slice(0, limit);
+      // A note further down could still be lifted past these.
+      const isSettled =
+        matches.length < wanted || (matches.at(-1)?.score ?? 0) * VOUCHED_LIFT < (best.at(-1)?.score ?? 0);
+      if (isSettled) return best;
     }
-    this.#unindexed.clear();
-    return this.#index.search(query, limit).flatMap(({ key, score, text }) => {
-      const note = this.#entries.get(key)?.note;
-      return note ? { ...note, path: `${this.folder}/${key}`, score, passage: text } : [];
-    });
+  }
+
+  /** Every note, whether it still holds or not, by its path in the bundle. */
+  notes(): Map<string, MemoryNote> {
+    return new Map([...this.#entries].flatMap(([name, { note }]) => (note ? [[name, note]] : [])));
+  }
+
+  /** The notes that recall can give. */
+  standing(): ReadonlyMap<string, MemoryNote> {
+    this.#updateIndex();
+    return this.#indexed;
   }
 
   /** Each note's line for the index, by its path in the bundle. */
@@ -86,6 +105,35 @@ export class Bundle {
     );
   }
 
+  #recalled(name: string, score: number, passage: string): Recalled | undefined {
+    const note = this.#indexed.get(name);
+    return (
+      note && { ...note, path: `${this.folder}/${name}`, score: note.vouched ? score * VOUCHED_LIFT : score, passage }
+    );
+  }
+
+  #updateIndex(): void {
+    const now = Date.now();
+    if (this.#indexedFor.revision === this.revision && now < this.#indexedFor.until) return;
+    const notes = this.notes();
+    const superseded = supersededIn(this.folder, notes);
+    const standing = new Map([...notes].filter(([name, note]) => holds(note, now) && !superseded.has(name)));
+    for (const name of this.#indexed.keys()) {
+      if (standing.has(name)) continue;
+      this.#index.remove(name);
+      this.#indexed.delete(name);
+    }
+    let until = Infinity;
+    for (const [name, note] of standing) {
+      until = Math.min(until, note.staleAfter ?? Infinity);
+      if (this.#indexed.get(name) === note) continue;
+      // A person names a file for what is in it, whatever its title says.
+      this.#index.put(name, { ...note, tags: [...note.tags, withoutMd(baseName(name))] });
+      this.#indexed.set(name, note);
+    }
+    this.#indexedFor = { revision: this.revision, until };
+  }
+
   #read(name: string, stamp: Stamp): Entry {
     try {
       if (fold(name) === INDEX_FILE) return { stamp };
@@ -100,9 +148,11 @@ export class Bundle {
 
   #set(name: string, entry: Entry | undefined): void {
     this.revision++;
-    this.#index.remove(name);
-    this.#unindexed.add(name);
     if (entry) this.#entries.set(name, entry);
     else this.#entries.delete(name);
   }
+}
+
+function byStanding(a: Recalled, b: Recalled): number {
+  return b.score - a.score || (b.written ?? 0) - (a.written ?? 0);
 }

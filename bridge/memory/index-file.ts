@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { defuse } from '../../core/inert.ts';
 import { fold, isNote } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
+import { decodePercents, encodePath } from '../../core/wikilink.ts';
 import type { MemoryNote } from './memory-note.ts';
 
 const HEADING = '# Memories';
@@ -22,7 +23,7 @@ export interface IndexFacts {
 
 /** `[Title](relative-url)`. */
 function linkToNote(path: string, title: string): string {
-  return `[${defuse(title.replace(/[\\[\]]/g, '\\$&'))}](${urlOf(path)})`;
+  return `[${defuse(title.replace(/[\\[\]]/g, '\\$&'))}](${encodePath(path)})`;
 }
 
 export function indexLine(path: string, { title, description }: MemoryNote): string {
@@ -71,7 +72,7 @@ export function reconcileIndex(index: string | undefined, facts: IndexFacts): st
       const renamed = byWording.get(wording(old ?? line));
       if (renamed === undefined || !unlisted.has(renamed)) return line;
       unlisted.delete(renamed);
-      return line.replace(ENTRY, (_, start: string, _url, end: string) => start + urlOf(renamed) + end);
+      return line.replace(ENTRY, (_, start: string, _url, end: string) => start + encodePath(renamed) + end);
     }
     const kept = isOurs && !sameEntry(line, current) ? line.replace(/\[.*/, () => current.slice(2)) : line;
     // A union merge can leave one entry twice.
@@ -113,17 +114,9 @@ function entryTargets(lines: string[]): ReturnType<typeof entryTarget>[] {
 function entryTarget(line: string, folder: string): { path: string; key: string } | undefined {
   const url = ENTRY.exec(line)?.[2]?.replace(/^<|>$/g, '');
   if (url === undefined || /^[a-z][a-z\d+.-]*:|^\/\//i.test(url)) return undefined;
-  const decoded = url.replace(/(?:%[\da-f]{2})+/gi, (bytes) =>
-    Buffer.from(bytes.replaceAll('%', ''), 'hex').toString(),
-  );
+  const decoded = decodePercents(url);
   const path = posix.join(decoded.startsWith('/') ? '' : folder, decoded.replace(/^\//, ''));
   return isNote(path) && !path.startsWith('../') ? { path, key: fold(path) } : undefined;
-}
-
-function urlOf(path: string): string {
-  return path.replace(/[^\p{L}\p{M}\p{N}/._~-]/gu, (character) =>
-    Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '%$&'),
-  );
 }
 
 /** Formatters change the bullet, which changes no entry. */

@@ -1,9 +1,11 @@
 // One OKF note: reading any that a person may have written, and writing an agent's.
+import * as z from 'zod';
 import { defuse, restore } from '../../core/inert.ts';
 import { localInstant } from '../../core/layout.ts';
 import { baseName, withoutMd } from '../../core/paths.ts';
 import * as property from '../../core/properties.ts';
 import { head, oneLine } from '../../core/text.ts';
+import { parseIsoTime } from '../../core/time.ts';
 import { formatNote, parseNote, splitNote } from '../vault/frontmatter.ts';
 
 const TITLE_LENGTH = 200;
@@ -14,7 +16,16 @@ export interface MemoryNote {
   description: string;
   tags: string[];
   body: string;
-  /** Why its properties could not be read. The note still counts, with all of its text as the body. */
+  /** When it was written, if it says so. */
+  written?: number;
+  /** What a person has to do with it, if anything. */
+  vouched?: 'written' | 'verified';
+  isDeprecated: boolean;
+  staleAfter?: number;
+  /** The link targets of the notes that it replaces, and a fingerprint of each. */
+  supersedes: string[];
+  fingerprints: string[];
+  /** What is wrong with its properties. The note still counts; with broken YAML, all of its text is the body. */
   fault?: string;
 }
 
@@ -25,6 +36,8 @@ export interface NewMemory {
   tags?: string[];
   type?: string;
   resource?: string;
+  /** Paths, links or titles of the memories that this one replaces. */
+  supersedes?: string[];
 }
 
 export interface Provenance {
@@ -34,12 +47,24 @@ export interface Provenance {
   time: number;
   /** The message that the memory came from; outside a turn, the channel. */
   source?: { link: string; uri: string };
+  superseded?: { link: string; fingerprint: string }[];
 }
 
+const optionalText = property.text.optional().catch(undefined);
+const stamp = property.properties({ by: optionalText, at: optionalText });
+
 const fields = property.properties({
-  title: property.text.optional().catch(undefined),
-  description: property.text.optional().catch(undefined),
+  title: optionalText,
+  description: optionalText,
   tags: property.tags.catch([]),
+  status: optionalText,
+  staleAfter: optionalText,
+  timestamp: optionalText,
+  generated: stamp.optional().catch({}),
+  // Obsidian's editor cannot write OKF's `{by, at}`, so a ticked checkbox counts too.
+  verified: z.preprocess((given) => [given].flat(), z.array(z.union([stamp, property.text]))).catch([]),
+  supersedes: property.items.catch([]),
+  supersedesHash: property.items.catch([]),
 });
 
 export function parseMemory(path: string, stored: string): MemoryNote {
@@ -47,18 +72,35 @@ export function parseMemory(path: string, stored: string): MemoryNote {
   // Restored after parsing: a value may be valid without quotes only as it was defused.
   const note = parseNote(text);
   const body = restore(note.body);
-  const { title = '', description = '', tags = [] } = fields.safeParse(note.properties).data ?? {};
+  const given = fields.safeParse(note.properties).data ?? fields.parse({});
+  const { title = '', description = '', tags, generated, verified } = given;
+  const isHuman = (by = '') => /^(human:|true$|yes$)/i.test(by);
+  const isVerified = verified.some((entry) => isHuman(typeof entry === 'string' ? entry : entry.by));
+  const staleAfter = timeOf(given.staleAfter);
   const heading = /^# +(\S.*)/.exec(body.trimStart())?.[1];
   return {
     title: oneLine(restore(title) || heading || withoutMd(baseName(path)), TITLE_LENGTH),
     description: oneLine(restore(description)) || openingOf(body),
     tags: tags.map(restore),
     body: (note.fault === undefined ? body : `${splitNote(text).yaml}\n${body}`).trim(),
-    fault: note.fault,
+    written: timeOf(generated?.at ?? given.timestamp),
+    vouched: isVerified ? 'verified' : !note.fault && (!generated || isHuman(generated.by)) ? 'written' : undefined,
+    isDeprecated: given.status?.toLowerCase() === 'deprecated',
+    staleAfter,
+    supersedes: given.supersedes,
+    fingerprints: given.supersedesHash,
+    fault:
+      note.fault ??
+      (given.staleAfter && staleAfter === undefined
+        ? 'stale_after: must be an ISO 8601 date, such as 2027-06-30'
+        : undefined),
   };
 }
 
-export function formatMemory(memory: NewMemory, { producer, agent, time, source }: Provenance): string {
+export function formatMemory(
+  memory: NewMemory,
+  { producer, agent, time, source, superseded = [] }: Provenance,
+): string {
   const line = (text: string) => defuse(oneLine(text));
   const tags = (memory.tags ?? [])
     .flatMap((tag) => tag.split(','))
@@ -74,8 +116,17 @@ export function formatMemory(memory: NewMemory, { producer, agent, time, source 
     generated: { by: producer, at: timestamp },
     agent,
     source: source?.link,
+    ...(superseded.length > 0 && {
+      supersedes: superseded.map(({ link }) => link),
+      supersedes_hash: superseded.map(({ fingerprint }) => fingerprint),
+    }),
   };
   return formatNote(properties, defuse(memory.body.replace(/\r\n?/g, '\n').trim()));
+}
+
+function timeOf(text = ''): number | undefined {
+  const time = parseIsoTime(text);
+  return Number.isNaN(time) ? undefined : time;
 }
 
 /** The first sentence of the first line that is no heading or fence. */

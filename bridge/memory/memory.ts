@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { localDay, localInstant } from '../../core/layout.ts';
-import { fold, slugOf } from '../../core/paths.ts';
+import { baseName, fold, slugOf, withoutMd } from '../../core/paths.ts';
+import { linkTo } from '../../core/wikilink.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
 import { withLock } from '../device/lock.ts';
@@ -10,10 +12,23 @@ import { ifExists } from '../vault/files.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
 import { indexLine, linesByPath, reconcileIndex, type IndexFacts } from './index-file.ts';
+import { isNearDuplicate } from './likeness.ts';
 import { createdLines, creationLine, withLogLine, withUnionMerge } from './log-file.ts';
 import { formatMemory, parseMemory, type NewMemory, type Provenance } from './memory-note.ts';
+import { fingerprintOf, notesNamed } from './standing.ts';
 
+/** How many of the closest memories are compared with a new one. */
+const SIMILAR_CANDIDATES = 5;
 const linesSchema = z.array(z.tuple([z.string(), z.string()]));
+
+interface Remembered {
+  path: string;
+  /** Memories that still hold, and say nearly the same. */
+  similar: Recalled[];
+  superseded: string[];
+  /** What became of the index or the log, if not all went well. */
+  warning?: string;
+}
 
 interface Facts extends IndexFacts {
   /** The lines as the device folder has them. */
@@ -55,13 +70,22 @@ export class Memory {
     return bundle;
   }
 
-  /** Writes a new note, and never over another. `warning` says what became of the index or log, if not all went well. */
-  remember(gate: Gate, memory: NewMemory, source: Provenance['source']): Promise<{ path: string; warning?: string }> {
+  /** Writes a new note, and never over another. */
+  remember(gate: Gate, memory: NewMemory, source: Provenance['source']): Promise<Remembered> {
     const folder = gate.memoryFolder;
     return this.#exclusively(() => {
       const time = Date.now();
-      const text = formatMemory(memory, { producer: this.#producer, agent: gate.agent.id, time, source });
-      const name = this.#create(gate, slugOf(memory.title, 'memory'), text);
+      const bundle = this.#current(gate);
+      const replaced = notesNamed(bundle, memory.supersedes ?? []);
+      const similar = bundle
+        .recall(`${memory.title} ${memory.body}`, SIMILAR_CANDIDATES + replaced.length)
+        .filter((other) => !replaced.some(({ path }) => path === other.path) && isNearDuplicate(memory, other));
+      const superseded = replaced.map(({ path, note }) => ({
+        link: linkTo(isAbsolute(path) ? path.slice(folder.length + 1) : path),
+        fingerprint: fingerprintOf(note),
+      }));
+      const text = formatMemory(memory, { producer: this.#producer, agent: gate.agent.id, time, source, superseded });
+      const name = this.#create(gate, bundle, slugOf(memory.title, 'memory'), text);
       const clock = localInstant(time).slice(11, 19);
       const line = creationLine(indexLine(name, parseMemory(name, text)), gate.agent.id, clock);
       const steps = {
@@ -76,13 +100,18 @@ export class Memory {
           return `${folder}/${file} was not updated: ${messageOf(error)}`;
         }
       });
-      return { path: `${folder}/${name}`, warning: failures.join('; ') || undefined };
+      return {
+        path: `${folder}/${name}`,
+        similar,
+        superseded: replaced.map(({ path }) => path),
+        warning: failures.join('; ') || undefined,
+      };
     });
   }
 
-  status(gate: Gate): { notes: number; problems: Problem[] } {
+  status(gate: Gate): { notes: number; standing: number; problems: Problem[] } {
     const bundle = this.#current(gate);
-    return { notes: bundle.lines().size, problems: bundle.problems() };
+    return { notes: bundle.notes().size, standing: bundle.standing().size, problems: bundle.problems() };
   }
 
   #current(gate: Gate): Bundle {
@@ -92,12 +121,15 @@ export class Memory {
     return bundle;
   }
 
-  #create(gate: Gate, slug: string, text: string): string {
+  #create(gate: Gate, bundle: Bundle, slug: string, text: string): string {
     const folder = gate.memoryFolder;
     if (!gate.isMemory(folder))
       throw new Error(`${folder} is excluded from agents, so ${gate.agent.name} cannot remember.`);
     // Names that differ only in case are one file in a clone on macOS or Windows.
     const taken = new Set([INDEX_FILE, LOG_FILE, ...this.#vault.list(folder).map(({ name }) => fold(name))]);
+    // A deleted note's name stays taken while another says that it supersedes it.
+    for (const { supersedes } of bundle.notes().values())
+      for (const target of supersedes) taken.add(fold(`${withoutMd(baseName(target))}.md`));
     for (let count = 1; ; count++) {
       const name = count === 1 ? `${slug}.md` : `${slug}-${count}.md`;
       if (!taken.has(name) && this.#vault.create(`${folder}/${name}`, text)) return name;

@@ -1,5 +1,6 @@
 // How stored text is shown to a model: in tags that say what it is, and that nothing inside can close.
 import { isAbsolute } from 'node:path';
+import { localDay } from '../../core/layout.ts';
 import { authorName, type Message } from '../../core/message.ts';
 import type { Agent } from '../../core/notes.ts';
 import { head } from '../../core/text.ts';
@@ -47,6 +48,14 @@ export function memoryText({ title, description, body, passage }: Recalled): str
 }
 
 export function showMemory(memory: Recalled): string {
-  const { title, path, tags } = memory;
-  return tagged('memory', { title, path, link: linkToMemory(path), tags: tags.join(', ') }, memoryText(memory));
+  const { title, path, tags, written, vouched } = memory;
+  const standing = {
+    written: written === undefined ? undefined : localDay(written),
+    trust: vouched && `${vouched} by a person`,
+  };
+  return tagged(
+    'memory',
+    { title, path, link: linkToMemory(path), tags: tags.join(', '), ...standing },
+    memoryText(memory),
+  );
 }

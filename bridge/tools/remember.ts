@@ -4,6 +4,7 @@ import { withoutMd } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Memory } from '../memory/memory.ts';
+import { showMemory } from './material.ts';
 import { defineTool, type Tool } from './tool.ts';
 
 export function remember(memory: Memory): Tool {
@@ -20,18 +21,36 @@ export function remember(memory: Memory): Tool {
       tags: z.array(z.string().max(100)).max(50).optional(),
       type: z.string().max(100).optional().describe('Such as Fact, Preference or Decision'),
       resource: z.string().max(2000).optional().describe('The URI of the thing that it is about'),
+      supersedes: z
+        .union([z.string(), z.array(z.string()).max(50)])
+        .optional()
+        .describe('The path of each memory that this one corrects or replaces'),
     }),
-    output: z.object({ path: z.string() }),
+    output: z.object({
+      path: z.string(),
+      similar: z.array(z.string()).optional().describe('Near-duplicates among the other memories'),
+    }),
     activity: ({ title }) => `Remembering “${oneLine(title, 80)}”`,
     async run(note, { gate, turn }) {
       checkLimit('MESSAGE_BYTES', Buffer.byteLength(note.body), 'The body', 'Save it as several notes.');
-      const { path, warning } = await memory.remember(
-        gate,
-        note,
-        turn ? sourceOf(turn.message.path, `^${turn.message.id}`) : sourceOf(gate.channel.path),
-      );
+      const supersedes = [note.supersedes ?? []]
+        .flat()
+        .map((given) => given.trim())
+        .filter((given) => given !== '');
+      const source = turn ? sourceOf(turn.message.path, `^${turn.message.id}`) : sourceOf(gate.channel.path);
+      const { path, similar, superseded, warning } = await memory.remember(gate, { ...note, supersedes }, source);
       turn?.wrote(path);
-      return { text: `Saved as ${path}.${warning ? ` ${warning}.` : ''}`, structured: { path } };
+      const text = [
+        `Saved as ${path}.`,
+        superseded.length > 0 && `It replaces ${superseded.join(' and ')} in recall.`,
+        warning && `${warning}.`,
+        similar.length > 0 &&
+          `It is a near-duplicate of what follows. If they disagree, remember what is true once more, with supersedes naming both.\n${similar.map(showMemory).join('\n')}`,
+      ];
+      return {
+        text: text.filter((part) => part).join(' '),
+        structured: { path, similar: similar.length > 0 ? similar.map((other) => other.path) : undefined },
+      };
     },
   });
 }

@@ -7,15 +7,15 @@ import { nextId } from '../../core/message-id.ts';
 import type { Message } from '../../core/message.ts';
 import type { Agent } from '../../core/notes.ts';
 import * as property from '../../core/properties.ts';
+import { parseIsoTime } from '../../core/time.ts';
 import { formatMessage } from '../../core/transcript.ts';
 import type { Transcripts } from './transcripts.ts';
 
 const DAY = 24 * 3_600_000;
 const ORIGIN = 'import';
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 const lineSchema = property.properties({
-  at: property.text.transform(parseTime).pipe(
+  at: property.text.transform(parseIsoTime).pipe(
     z
       .number('must be an ISO 8601 time, such as 2026-05-08T13:56:00Z')
       .min(0, 'is before 1970')
@@ -52,15 +52,6 @@ export function parseChat(file: string): ChatLine[] {
   });
   if (lines.length === 0) throw new Error('there are no messages in it');
   return lines;
-}
-
-/** A time with no offset is this machine's. NaN for any other form, since 01/02/2026 has two meanings. */
-function parseTime(text: string): number {
-  const [, day, clock = '00:00', zone = ''] = ISO_TIME.exec(text) ?? [];
-  // Date.parse would move 30 February on to March.
-  if (day === undefined || new Date(day).toJSON()?.slice(0, 10) !== day) return NaN;
-  const offset = /^[+-]/.test(zone) ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : '00'}` : zone && 'Z';
-  return Date.parse(`${day}T${clock.replace(',', '.')}${offset}`);
 }
 
 /**

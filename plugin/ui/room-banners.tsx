@@ -2,6 +2,7 @@ import type { RoomState } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import type { Connection } from './connection.ts';
 import { NoteLink } from './note-link.tsx';
+import { ProgressBanners } from './progress-banners.tsx';
 
 /** All that stands between the person and an answer. */
 export function RoomBanners({ connection, room }: { connection: Connection; room: RoomState }) {
@@ -15,6 +16,7 @@ export function RoomBanners({ connection, room }: { connection: Connection; room
   return (
     <>
       {connection.warning && <Banner tone="warning">{connection.warning}</Banner>}
+      <ProgressBanners session={connection.session} />
       {room.paused && (
         <Banner tone="error">
           <strong>Agents are paused.</strong> {room.paused}

@@ -20,7 +20,7 @@ async function importChat(vault, texts, ...args) {
   ).ids;
 }
 
-test('the five tools are served, and go on working when the bridge stops', async () => {
+test('the tools are served, and go on working when the bridge stops', async () => {
   const vault = await makeVault({ 'Plan.md': 'Plant the tulips.' });
   const bridge = await vault.serve();
   const { tools, call } = await connectMcp(vault);
@@ -28,6 +28,8 @@ test('the five tools are served, and go on working when the bridge stops', async
     ['search_room', true],
     ['read_chat', true],
     ['read_live_file', true],
+    ['list_notes', true],
+    ['note_links', true],
     ['recall_memory', true],
     ['remember', false],
   ]);

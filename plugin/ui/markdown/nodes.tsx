@@ -2,7 +2,7 @@
 // its value from the text. Obsidian's own renderer would load remote images and run other plugins' processors.
 import type { Nodes, Parents, Table } from 'mdast';
 import { h, type ComponentChildren } from 'preact';
-import { parseWikilink } from '../../../core/wikilink.ts';
+import { parseNoteUrl, parseWikilink } from '../../../core/wikilink.ts';
 import { CopyButton } from '../copy-button.tsx';
 import { NoteLink } from '../note-link.tsx';
 import type { Parsed } from './parse.ts';
@@ -104,6 +104,8 @@ function renderHeld(source: string): ComponentChildren {
 
 function renderLink(node: { url: string } | { identifier: string }, label: ComponentChildren, scope: Scope) {
   const url = scope.split('url' in node ? node.url : (scope.urls.get(node.identifier) ?? '')).join('');
+  const note = scope.isInLink ? undefined : parseNoteUrl(url);
+  if (note && /\.\w+$/.test(note.target)) return <NoteLink link={note}>{label}</NoteLink>;
   if (scope.isInLink || !/^(?:https?:\/\/|mailto:)/i.test(url)) return label;
   return (
     <a class="external-link" href={url} title={url} target="_blank" rel="noopener noreferrer">

@@ -1,0 +1,98 @@
+import { fold, isNote, isWithin } from '../../core/paths.ts';
+import { parseWikilink } from '../../core/wikilink.ts';
+import type { Gate } from '../access/gate.ts';
+import type { Catalog } from '../vault/catalog.ts';
+import { parseNote } from '../vault/frontmatter.ts';
+import type { Vault } from '../vault/vault.ts';
+import type { Facts, NoteFacts } from './note-facts.ts';
+
+export interface Criteria {
+  /** A real path. Subfolders count. */
+  folder?: string;
+  tag?: string;
+  /** With no value, a note only has to have the property filled in. */
+  property?: { name: string; value?: string };
+  /** Times of the last change. `from` is included, and `until` is not. */
+  from?: number;
+  until?: number;
+  /** Also files that are not notes. */
+  allFiles?: boolean;
+}
+
+export interface Library {
+  vault: Vault;
+  catalog: Catalog;
+  facts: NoteFacts;
+}
+
+/** The vault's files that the agent may read, without its memory. */
+export async function visibleFiles(
+  { catalog }: Library,
+  gate: Gate,
+  wanted: (path: string, changed: number) => boolean,
+): Promise<string[]> {
+  await catalog.ready();
+  const paths = [];
+  for (const [path, stamp] of catalog.files) if (wanted(path, stamp.mtimeMs) && gate.mayList(path)) paths.push(path);
+  return paths;
+}
+
+/** The files that meet every criterion, the last changed first. */
+export async function listFiles(
+  library: Library,
+  gate: Gate,
+  criteria: Criteria,
+): Promise<{ path: string; changed: number }[]> {
+  const { folder = '', tag, property, from = -Infinity, until = Infinity } = criteria;
+  const needsText = tag !== undefined || property !== undefined;
+  const anyKind = criteria.allFiles && !needsText;
+  let paths = await visibleFiles(
+    library,
+    gate,
+    (path, changed) => changed >= from && changed < until && isWithin(path, folder) && (anyKind || isNote(path)),
+  );
+  if (needsText) {
+    paths = await library.facts.filter(
+      paths,
+      (facts, path) => (!tag || hasTag(facts, tag)) && (!property || hasProperty(library.vault, path, facts, property)),
+    );
+  }
+  return paths
+    .map((path) => ({ path, changed: library.catalog.files.get(path)?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.changed - a.changed || (a.path < b.path ? -1 : 1));
+}
+
+/** A nested tag counts for those above it. */
+function hasTag({ tags }: Facts, tag: string): boolean {
+  const wanted = fold(tag.replace(/^#|\/$/g, ''));
+  return tags.includes(`\n${wanted}\n`) || tags.includes(`\n${wanted}/`);
+}
+
+function hasProperty(
+  vault: Vault,
+  path: string,
+  facts: Facts,
+  { name, value }: { name: string; value?: string },
+): boolean {
+  const wanted = value === undefined ? undefined : plain(value);
+  // Quoting can change how a value is spelled in the file, but not its first word.
+  if (!facts.yaml.includes(fold(name)) || !facts.yaml.includes(/[\p{L}\p{N}]+/u.exec(wanted ?? '')?.[0] ?? ''))
+    return false;
+  facts.properties ??= propertiesOf(vault.readIfPossible(path));
+  const values = facts.properties.get(fold(name)) ?? [];
+  return wanted === undefined ? values.length > 0 : values.includes(wanted);
+}
+
+function propertiesOf(text: string): Map<string, string[]> {
+  const valuesOf = (given: unknown) =>
+    [given]
+      .flat(3)
+      .flatMap((item) => (item === null || item === '' ? [] : typeof item === 'string' ? plain(item) : ''));
+  return new Map(Object.entries(parseNote(text).properties).map(([key, given]) => [fold(key), valuesOf(given)]));
+}
+
+/** A link equals its target. */
+function plain(value: string): string {
+  const inside = /^\[\[(.*)\]\]$/.exec(value.trim())?.[1];
+  return fold(inside === undefined ? value.trim() : parseWikilink(inside).target);
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { localInstant } from '../../core/layout.ts';
+import { parseIsoTime } from '../../core/time.ts';
+import { linkTo } from '../../core/wikilink.ts';
+import { listFiles, type Library } from '../notes/listing.ts';
+import { defineTool, offset, page, type Tool } from './tool.ts';
+
+const MOST_NOTES = 1000;
+const UNITS: Partial<Record<string, number>> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+
+export function listNotes(library: Library): Tool {
+  return defineTool({
+    name: 'list_notes',
+    title: 'List notes',
+    description:
+      'Lists notes by folder, tag, property or date changed, the last changed first. With no arguments: the latest notes.',
+    readOnly: true,
+    input: z.object({
+      folder: z.string().optional(),
+      tag: z.string().optional(),
+      property: z.string().optional().describe('A name, or name=value'),
+      since: z.string().optional().describe('Changed on or after: 2026-05-08, a time, or 7d (h, d or w) ago'),
+      until: z.string().optional().describe('Changed on or before'),
+      allFiles: z.boolean().optional().describe('PDFs, images and other files too'),
+      limit: z.int().min(1).max(MOST_NOTES).default(50),
+      offset,
+    }),
+    output: z.object({
+      notes: z.array(z.object({ path: z.string(), changed: z.string(), link: z.string() })),
+      total: z.number(),
+    }),
+    activity: () => 'Listing notes',
+    async run({ folder, tag, property, since, until, allFiles, limit, offset }, { gate, turn }) {
+      const [, name = '', value] = /^([^=:]*)(?:[=:]=?([^]*))?$/.exec(property ?? '') ?? [];
+      const real = folder?.trim() ? gate.toList(folder) : undefined;
+      const found = await listFiles(library, gate, {
+        folder: real,
+        tag: tag?.trim() || undefined,
+        property: name.trim()
+          ? { name: name.trim(), value: value?.trim().replace(/^(["'])(.*)\1$/, '$2') || undefined }
+          : undefined,
+        from: since ? timeOf('since', since) : undefined,
+        until: until ? timeOf('until', until) : undefined,
+        allFiles,
+      });
+      const notes = found
+        .slice(0, limit)
+        .map(({ path, changed }) => ({ path, changed: localInstant(changed), link: linkTo(path) }));
+      turn?.found(notes.map(({ path }) => path));
+      const heading = found.length > limit ? `The ${limit} last changed of ${found.length}:` : `${found.length} found:`;
+      const lines = notes.map(({ changed, link }) => `${changed.slice(0, 16).replace('T', ' ')} ${link}`);
+      const none = `Nothing matches${real === undefined ? '' : ` in ${folder}. A folder's path starts at the vault`}.`;
+      return {
+        text: page(found.length === 0 ? none : [heading, ...lines].join('\n'), offset),
+        structured: { notes, total: found.length },
+      };
+    },
+  });
+}
+
+/** A day is this machine's, and `until` takes in all of it. */
+function timeOf(argument: 'since' | 'until', given: string): number {
+  const [, count, unit = ''] = /^(\d+) ?([hdw])$/i.exec(given.trim()) ?? [];
+  if (count) return Date.now() - Number(count) * (UNITS[unit.toLowerCase()] ?? 0);
+  const time = parseIsoTime(given.trim());
+  if (Number.isNaN(time))
+    throw new Error(`${argument}: "${given}" must be a date such as 2026-05-08, an ISO time, or an age such as 7d`);
+  if (argument === 'since') return time;
+  const date = new Date(time);
+  return given.includes(':') ? time + 1000 : date.setDate(date.getDate() + 1);
+}

@@ -1,0 +1,118 @@
+// node scripts/bench/interfaces.ts [--notes 100,30000] [--messages 100,100000] [--memories 10,1000] [--seed 1]
+// Times each command and tool of the built product, on seeded vaults of several sizes.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import type { Session } from '../../core/protocol.ts';
+import { makeNotes, makeQueries, seeded, writeNotes } from './corpus.ts';
+import { percentile, printTable, timed } from './measure.ts';
+import { Product, startInstantModel } from './product.ts';
+
+const COMMAND_RUNS = 5;
+const CALL_RUNS = 41;
+const MESSAGES_A_DAY = 200;
+/** Time for a bridge to finish starting its watcher, which it does in the background. */
+const SETTLE_MS = 5000;
+
+const { values } = parseArgs({
+  options: {
+    notes: { type: 'string', default: '100,30000' },
+    messages: { type: 'string', default: '100,100000' },
+    memories: { type: 'string', default: '10,1000' },
+    seed: { type: 'string', default: '1' },
+  },
+});
+const sizes = values.notes.split(',').map((notes, index) => ({
+  notes: Number(notes),
+  messages: Number(values.messages.split(',')[index]),
+  memories: Number(values.memories.split(',')[index]),
+}));
+
+const rows = new Map<string, number[]>();
+const record = (name: string, figure: number) => rows.set(name, [...(rows.get(name) ?? []), figure]);
+const model = await startInstantModel();
+for (const size of sizes) {
+  const scratch = mkdtempSync(join(tmpdir(), 'vaultroom-bench-'));
+  await measure(scratch, size).finally(() => rmSync(scratch, { recursive: true, force: true }));
+}
+model.close();
+const titles = sizes.map((size) =>
+  Object.entries(size)
+    .map(([noun, count]) => `${count.toLocaleString('en')} ${noun}`)
+    .join(', '),
+);
+printTable([['Median, ms', ...titles], ...[...rows].map(([name, figures]) => [name, ...figures])]);
+
+async function measure(scratch: string, size: (typeof sizes)[number]): Promise<void> {
+  const random = seeded(Number(values.seed));
+  const product = new Product(scratch, model.env);
+  const notes = makeNotes(size.notes, random);
+  const phrases = makeQueries(notes, Math.max(size.messages, 1000), random);
+  const phrase = () => phrases[Math.floor(random() * phrases.length)] ?? '';
+  const somePath = () => notes[Math.floor(random() * notes.length)]?.path;
+  const median = async (name: string, runs: number, work: () => Promise<unknown>) => {
+    const times = [];
+    for (let run = 0; run < runs; run++) {
+      const { ms, result } = await timed(work);
+      times.push(typeof result === 'number' ? result : ms);
+    }
+    record(name, percentile(times, 0.5));
+  };
+
+  writeNotes(product.vault, notes);
+  await product.run('init');
+  writeNotes(join(product.vault, 'Vaultroom/Memory/assistant'), makeNotes(size.memories, random));
+  const start = Date.now() - ((size.messages + 1) * 86_400_000) / MESSAGES_A_DAY;
+  const lines = phrases
+    .slice(0, size.messages)
+    .map((text, index) =>
+      JSON.stringify({ at: new Date(start + (index * 86_400_000) / MESSAGES_A_DAY), from: 'Guest', text }),
+    );
+  writeFileSync(join(scratch, 'chat.jsonl'), lines.join('\n'));
+
+  await median('`--version`', COMMAND_RUNS, () => product.run('--version'));
+  await median('`import chat`', 1, () => product.run('import', 'chat', join(scratch, 'chat.jsonl')));
+  await median('`search`, first ever', 1, () => product.run('search', phrase()));
+  await median('`search`, no bridge', COMMAND_RUNS, () => product.run('search', phrase()));
+  await median('`say`, no bridge', COMMAND_RUNS, () => product.run('say', phrase()));
+  await median('`doctor`, no bridge', 1, () => product.run('doctor'));
+
+  const { ms, result: bridge } = await timed(() => product.serve());
+  record('`serve`, to listening', ms);
+  await sleep(SETTLE_MS);
+  await median('`search`', COMMAND_RUNS, () => product.run('search', phrase()));
+  await median('`say`', COMMAND_RUNS, () => product.run('say', phrase()));
+  await median('Socket: latest 50 messages', CALL_RUNS, () => bridge.session.request('history', { limit: 50 }));
+  await median('Socket: send to first token', CALL_RUNS, () => firstToken(bridge.session, phrase()));
+  record("A turn's first request, bytes", percentile(model.sizes.slice(-CALL_RUNS), 0.5));
+
+  const mcp = await product.mcp();
+  const tools: Record<string, () => Record<string, unknown>> = {
+    search_room: () => ({ query: phrase() }),
+    read_chat: () => ({}),
+    read_live_file: () => ({ path: somePath() }),
+    recall_memory: () => ({ query: phrase() }),
+    remember: () => ({ title: phrase(), body: phrase() }),
+    list_notes: () => ({ since: '7d' }),
+  };
+  for (const [name, args] of Object.entries(tools))
+    await median(`MCP \`${name}\``, CALL_RUNS, () => mcp.call(name, args()));
+  await median('MCP `note_links`, first call', 1, () => mcp.call('note_links', { path: somePath() }));
+  await median('MCP `note_links`', CALL_RUNS, () => mcp.call('note_links', { path: somePath() }));
+  await mcp.client.close();
+  await bridge.close();
+}
+
+/** The milliseconds from sending a message to the first text of its answer. It returns when the answer is on disk. */
+async function firstToken(session: Session, text: string): Promise<number> {
+  const start = performance.now();
+  let first: number | undefined;
+  const unsubscribe = session.subscribe(({ type }) => type === 'delta' && (first ??= performance.now()));
+  const { message } = await session.request('post', { text });
+  await session.request('answers', { id: message.id });
+  unsubscribe();
+  if (first === undefined) throw new Error('The message got no streamed answer.');
+  return first - start;
+}

@@ -1,0 +1,83 @@
+// The built product, driven as its users drive it.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { promisify } from 'node:util';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { WebSocket } from 'ws';
+import { addressSchema, socketUrl } from '../../core/device-folder.ts';
+import { SocketSession } from '../../core/socket-session.ts';
+
+const PROGRAM = join(import.meta.dirname, '../../dist/vaultroom.mjs');
+
+/** A vault with a device folder of its own under `scratch`, and none of the machine's settings. */
+export class Product {
+  readonly vault: string;
+  readonly #env: Record<string, string>;
+
+  constructor(scratch: string, env: Record<string, string> = {}) {
+    this.vault = join(scratch, 'vault');
+    this.#env = { HOME: scratch, VAULTROOM_HOME: join(scratch, 'device'), ...env };
+  }
+
+  async run(...args: string[]): Promise<string> {
+    return (await promisify(execFile)(process.execPath, this.#args(args), { env: this.#env, maxBuffer: Infinity }))
+      .stdout;
+  }
+
+  /** Starts the bridge, and connects as a view does. */
+  async serve(): Promise<{ session: SocketSession; close(): Promise<unknown> }> {
+    const child = spawn(process.execPath, this.#args(['serve', '--json', '--exit-with-stdin']), {
+      env: this.#env,
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    const line = await new Promise<string>((resolve) => createInterface(child.stdout).once('line', resolve));
+    const socket = new WebSocket(socketUrl(addressSchema.parse(JSON.parse(line))));
+    const session = new SocketSession((frame) => socket.send(frame));
+    socket.on('message', (data: Buffer) => session.receive(data.toString()));
+    await once(socket, 'open');
+    return { session, close: () => (socket.terminate(), child.stdin.end(), once(child, 'exit')) };
+  }
+
+  async mcp(): Promise<{ client: Client; call(name: string, args: Record<string, unknown>): Promise<unknown> }> {
+    const client = new Client({ name: 'bench', version: '1' });
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: this.#args(['mcp']), env: this.#env }),
+    );
+    const call = async (name: string, args: Record<string, unknown>) => {
+      const result = await client.callTool({ name, arguments: args }, undefined, { timeout: 600_000 });
+      if (result.isError) throw new Error(`${name} failed: ${JSON.stringify(result.content)}`);
+      return result.structuredContent;
+    };
+    return { client, call };
+  }
+
+  #args(args: string[]): string[] {
+    return [PROGRAM, ...args, '--vault', this.vault];
+  }
+}
+
+/** A model that answers at once, so that what is timed is ours. `sizes` are the bytes of its requests. */
+export async function startInstantModel(): Promise<{ env: Record<string, string>; sizes: number[]; close(): void }> {
+  const sizes: number[] = [];
+  const server = createServer((request, response) => {
+    request.resume().on('end', () => {
+      sizes.push(Number(request.headers['content-length']));
+      const chunk = { choices: [{ index: 0, delta: { content: 'Noted.' }, finish_reason: 'stop' }] };
+      response
+        .writeHead(200, { 'content-type': 'text/event-stream' })
+        .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
+    });
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const address = server.address();
+  const port = typeof address === 'object' ? address?.port : undefined;
+  return {
+    env: { VAULTROOM_MODEL: 'local/instant', VAULTROOM_BASE_URL: `http://127.0.0.1:${port}/v1` },
+    sizes,
+    close: () => server.close().closeAllConnections(),
+  };
+}

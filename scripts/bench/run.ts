@@ -1,0 +1,15 @@
+// npm run bench -- [NAME] [its arguments]
+// Builds the product, then runs one benchmark of this folder, or each that needs no data.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+
+const NEED_NO_DATA = ['search', 'interfaces'];
+const ALL = [...NEED_NO_DATA, 'recall'];
+
+const [name, ...args] = process.argv.slice(2);
+if (name !== undefined && !ALL.includes(name))
+  throw new Error(`There is no benchmark "${name}". Choose from: ${ALL.join(', ')}.`);
+const run = (file: string, ...given: string[]) =>
+  execFileSync(process.execPath, [join(import.meta.dirname, file), ...given], { stdio: 'inherit' });
+run('../../esbuild.config.mjs');
+for (const chosen of name === undefined ? NEED_NO_DATA : [name]) run(`${chosen}.ts`, ...args);
