@@ -38,7 +38,9 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     memories.flatMap(({ problems }) => problems.map((problem) => [problem.path, problem])),
   );
   const folders = memories.map(
-    ({ gate, notes }) => `${gate.agent.id} has ${count(notes, 'note')} in ${gate.memoryFolder}`,
+    ({ gate, notes, standing }) =>
+      `${gate.agent.id} has ${count(notes, 'note')} in ${gate.memoryFolder}` +
+      (standing < notes ? ` (${notes - standing} superseded, deprecated or stale)` : ''),
   );
 
   return [
