@@ -1,4 +1,4 @@
-// node scripts/bench/interfaces.ts [--notes 100,30000] [--messages 100,100000] [--memories 10,1000] [--seed 1]
+// npm run bench -- interfaces [--notes 100,30000] [--messages 100,100000] [--memories 10,1000] [--seed 1]
 // Times each command and tool of the built product, on seeded vaults of several sizes.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -8,13 +8,11 @@ import { parseArgs } from 'node:util';
 import type { Session } from '../../core/protocol.ts';
 import { makeNotes, makeQueries, seeded, writeNotes } from './corpus.ts';
 import { percentile, printTable, timed } from './measure.ts';
-import { Product, startInstantModel } from './product.ts';
+import { Product, SETTLE_MS, startInstantModel } from './product.ts';
 
 const COMMAND_RUNS = 5;
 const CALL_RUNS = 41;
 const MESSAGES_A_DAY = 200;
-/** Time for a bridge to finish starting its watcher, which it does in the background. */
-const SETTLE_MS = 5000;
 
 const { values } = parseArgs({
   options: {

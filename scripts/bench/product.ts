@@ -12,6 +12,8 @@ import { addressSchema, socketUrl } from '../../core/device-folder.ts';
 import { SocketSession } from '../../core/socket-session.ts';
 
 const PROGRAM = join(import.meta.dirname, '../../dist/vaultroom.mjs');
+/** Time for a bridge to finish starting its watcher, which it does in the background. */
+export const SETTLE_MS = 5000;
 
 /** A vault with a device folder of its own under `scratch`, and none of the machine's settings. */
 export class Product {
