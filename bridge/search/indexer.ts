@@ -23,6 +23,7 @@ export interface Parts {
 /** Keeps a FileIndex in step with the catalog, and its snapshot near enough. */
 export class Indexer {
   index = new FileIndex();
+  readonly listeners = new Set<(path: string) => void>();
 
   readonly #parts: Parts;
   readonly #snapshot: Snapshot;
@@ -134,6 +135,7 @@ export class Indexer {
       } catch (error) {
         this.#fail(path, error);
       }
+      for (const listener of this.listeners) listener(path);
       yield;
     }
   }

@@ -5,6 +5,7 @@ import type { Match, Scope } from './engine/passage.ts';
 import type { FileIndex } from './file-index.ts';
 import { readHit, type Hit } from './hit.ts';
 import { Indexer, type Parts } from './indexer.ts';
+import type { Meaning, Passages, Rerank } from './rerank.ts';
 
 const PASSAGES_PER_NOTE = 3;
 /** A file that changes under this many searches in a row is left out of the answer. */
@@ -18,7 +19,10 @@ interface Options {
 }
 
 /** Search over the vault's notes, text files and transcripts. docs/search.md says how hits are ranked. */
-export class VaultSearch {
+export class VaultSearch implements Passages {
+  /** Search by meaning, where it is on. */
+  meaning: Meaning | undefined;
+
   readonly #parts: Parts;
   readonly #indexer: Indexer;
 
@@ -36,9 +40,10 @@ export class VaultSearch {
   /** The best hits that `scope` allows. Their text is read from the files, as they are now. */
   async search(query: string, options: Options): Promise<Hit[]> {
     const { limit, scope, except } = options;
+    const rerank: Rerank | undefined = await this.meaning?.(query);
     // Copies of a message and changed files show only when read, and may call for another round with more matches.
     for (let round = 1, wanted = except === undefined ? limit : limit + 1; ; round++) {
-      const request = { limit: wanted, scope, perNote: PASSAGES_PER_NOTE, acceptsStopWords: true };
+      const request = { limit: wanted, scope, perNote: PASSAGES_PER_NOTE, acceptsStopWords: true, rerank };
       const { hits, hasMore, metChange } = await this.#indexer.whenCurrent((index) => {
         const matches = index.engine.search(query, request);
         return { ...this.#read(index, matches, query, options), hasMore: matches.length === wanted };
@@ -46,6 +51,27 @@ export class VaultSearch {
       if (hits.length < limit && hasMore) wanted *= 4;
       else if (!metChange || round > RECHECKS) return hits;
     }
+  }
+
+  paths(): Iterable<string> {
+    return this.#indexer.index.files.keys();
+  }
+
+  textsOf(path: string): Hit[] | undefined {
+    const { files, engine } = this.#indexer.index;
+    try {
+      return withOpenFile(this.#parts.vault, path, (file) =>
+        isSameStamp(file.stamp, files.get(path))
+          ? engine.passagesOf(path).flatMap((match) => readHit(file, match, '') ?? [])
+          : undefined,
+      );
+    } catch {
+      return undefined;
+    }
+  }
+
+  onChange(listener: (path: string) => void): void {
+    this.#indexer.listeners.add(listener);
   }
 
   /** What is indexed, and each file that could not be. */

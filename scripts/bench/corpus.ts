@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
+import { splitNote } from '../../bridge/vault/frontmatter.ts';
 import { isHidden, isNote } from '../../core/paths.ts';
 
 export interface Note {
@@ -56,4 +57,25 @@ export function makeQueries(notes: Note[], count: number, random: () => number):
     if (words.length >= length) queries.push(words.slice(start, start + length).join(' '));
   }
   return queries;
+}
+
+/** Four to six words in a row, in any script and as they stand, each from a random line of a random note's body. */
+export function makeQuotations(notes: Note[], count: number, random: () => number): Note[] {
+  const below = (bound: number) => Math.floor(random() * bound);
+  const segmenter = new Intl.Segmenter('und', { granularity: 'word' });
+  const quotations: Note[] = [];
+  for (let tries = 0; quotations.length < count; tries++) {
+    if (tries > count * 1000) throw new Error('The notes have too little prose to draw quotations from.');
+    const { path = '', text = '' } = notes[below(notes.length)] ?? {};
+    const lines = splitNote(text).body.split('\n');
+    const line = lines[below(lines.length)] ?? '';
+    const words = [...segmenter.segment(line)].filter(({ isWordLike }) => isWordLike);
+    const length = 4 + below(3);
+    const start = below(words.length - length + 1);
+    const [first, last] = [words[start], words[start + length - 1]];
+    const quoted = first && last ? line.slice(first.index, last.index + last.segment.length) : '';
+    // People remember prose, not markup.
+    if (/^[\p{L}\p{M}\p{N} ,.'’，、。-]+$/u.test(quoted)) quotations.push({ path, text: quoted });
+  }
+  return quotations;
 }

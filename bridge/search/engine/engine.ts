@@ -1,4 +1,5 @@
 import { insert, remove, search, type BM25Params, type TokenScore } from '@orama/orama';
+import type { PassageKey, Rerank, Scored } from '../rerank.ts';
 import type { SavedArrays } from './arrays.ts';
 import { bestMatches } from './best-matches.ts';
 import { createOrama } from './orama.ts';
@@ -20,6 +21,7 @@ interface Request {
   scope: Scope;
   /** Whether a query that has only stop words looks for those. */
   acceptsStopWords: boolean;
+  rerank?: Rerank;
 }
 
 /** Ranks passages, which belong to named sources. It keeps no text: a match says where in its source to read. */
@@ -77,6 +79,16 @@ export class Engine {
     return results.hits.map(({ id, score }) => this.#table.matchOf(Number(id), score)).sort(byRank);
   }
 
+  passagesOf(source: string): Match[] {
+    return this.#idsOf(source).map((id) => this.#table.matchOf(id, 0));
+  }
+
+  #idsOf(source: string): number[] {
+    const ids: number[] = [];
+    for (let id = this.#table.latestOf(source); id !== 0; id = this.#table.previous(id)) ids.push(id);
+    return ids.reverse();
+  }
+
   /** Frees what removed passages hold, and the room left from growing. */
   compact(): void {
     if (this.#table.removed.length === 0) return this.#postings.trim();
@@ -119,6 +131,18 @@ export class Engine {
       .filter((term) => term >= 0)
       .map((term) => this.#postings.of(term));
     this.#scores.compute(lists, view, relevance);
+    const { rerank } = this.#request;
+    if (rerank) {
+      const idOf = ({ path, number }: PassageKey) => this.#idsOf(path)[number] ?? 0;
+      const isEligible = (key: PassageKey) => view.lengths[idOf(key)] !== 0;
+      const keyword = bestMatches(this.#scores, this.#table, 100, perNote).map(({ id, source, score }): Scored => {
+        return { path: source, number: this.#idsOf(source).indexOf(id), score };
+      });
+      return rerank({ limit, keyword, isEligible, lift: (scored) => scored })
+        .filter(isEligible)
+        .sort((a, b) => b.score - a.score)
+        .map((scored) => [idOf(scored), scored.score]);
+    }
     return bestMatches(this.#scores, this.#table, limit, perNote).map(({ id, score }) => [id, score]);
   }
 }
