@@ -71,7 +71,7 @@ async function compare(scratch: string, copies: number): Promise<void> {
 /** p50 and p95, after as many other queries. */
 async function measure(ask: (query: string) => unknown): Promise<number[]> {
   for (const query of warmUp ?? []) await ask(query);
-  const times = [];
+  const times: number[] = [];
   for (const query of queries ?? []) times.push((await timed(() => ask(query))).ms);
   return [0.5, 0.95].map((share) => percentile(times, share));
 }

@@ -67,6 +67,7 @@ export async function startInstantModel(): Promise<{ env: Record<string, string>
   const sizes: number[] = [];
   const server = createServer((request, response) => {
     request.resume().on('end', () => {
+      if (request.method === 'GET') return void response.end(JSON.stringify({ data: [{ id: 'instant' }] }));
       sizes.push(Number(request.headers['content-length']));
       const chunk = { choices: [{ index: 0, delta: { content: 'Noted.' }, finish_reason: 'stop' }] };
       response
