@@ -1,11 +1,25 @@
-// The `vaultroom` command.
-import template from 'embedded:template';
-import { runCli } from './cli/cli.ts';
+// The `vaultroom` command. The build is one file, so its worker threads start here too, by `workerData.thread`.
+import { isMainThread, workerData } from 'node:worker_threads';
 
-void runCli(process.argv.slice(2), {
-  template,
-  packageUrl: new URL('..', import.meta.url),
-  page: async () => (await import('embedded:page')).default,
-  // A command that finds a running bridge has no use for the rest of the bundle.
-  openBridge: async (options) => (await import('./main.ts')).openBridge(options),
-});
+async function command(): Promise<void> {
+  const [{ runCli }, { default: template }] = await Promise.all([import('./cli/cli.ts'), import('embedded:template')]);
+  await runCli(process.argv.slice(2), {
+    template,
+    packageUrl: new URL('..', import.meta.url),
+    page: async () => (await import('embedded:page')).default,
+    // A command that finds a running bridge has no use for the rest of the bundle.
+    openBridge: async (options) => (await import('./main.ts')).openBridge(options),
+  });
+}
+
+const THREADS: Record<string, () => Promise<unknown>> = {
+  async documents() {
+    (await import('./documents/thread.ts')).serveExtractions(() => Promise.resolve({}));
+  },
+};
+
+function threadOf(data: unknown): string {
+  return data instanceof Object && 'thread' in data ? String(data.thread) : '';
+}
+
+void (isMainThread ? command() : THREADS[threadOf(workerData)]?.());

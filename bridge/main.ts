@@ -10,6 +10,7 @@ import { gateKeeper } from './access/gate.ts';
 import { chatFolderOf } from './access/members.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
+import { Documents } from './documents/documents.ts';
 import type { Harness } from './harness/harness.ts';
 import { Memory } from './memory/memory.ts';
 import type { Models } from './models/models.ts';
@@ -42,6 +43,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     /\/Chat\/[^/]+$/.test(path) &&
     !!parseTranscriptName(path) &&
     config().channels.some((channel) => chatFolderOf(channel) === parentOf(path));
+  const documents = new Documents({ vault, device });
   const search = new VaultSearch({ vault, catalog, device, isTranscript });
   const memory = new Memory(vault, device, VERSION);
   const stores = { vault, catalog, transcripts, memory, search };
@@ -119,6 +121,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     idle: () => queue.finished({}),
     async close() {
       await Promise.all([room?.close(), search.close(), keepingUp?.then((stop) => stop?.())]);
+      await documents.close();
     },
   };
 }

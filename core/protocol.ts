@@ -35,6 +35,8 @@ export type LiveTurn = z.infer<typeof liveTurn>;
 
 const toolResult = z.object({
   text: z.string(),
+  /** `data` is base64. */
+  image: z.object({ data: z.string(), mimeType: z.string() }).optional(),
   structured: z.record(z.string(), z.unknown()).optional(),
   isError: z.boolean().optional(),
 });

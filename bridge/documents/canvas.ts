@@ -1,0 +1,72 @@
+// JSON Canvas 1.0, as Markdown: https://jsoncanvas.org/spec/1.0/
+import * as z from 'zod';
+import { messageOf, parseFields } from '../../core/errors.ts';
+import { oneLine } from '../../core/text.ts';
+import { decodeStrictly } from '../vault/vault.ts';
+import type { Part } from './part.ts';
+
+// Plugins add keys and kinds of node, and scripts leave out what they think plain, so little is required.
+const id = z.union([z.string(), z.number()]).nullish();
+const words = z.string().nullish();
+const measure = z.coerce.number().catch(0);
+const nodeSchema = z.object({
+  ...{ id, type: words, text: words, file: words, subpath: words, url: words, label: words },
+  ...{ x: measure, y: measure, width: measure, height: measure },
+});
+const edgeSchema = z.object({ fromNode: id, toNode: id, fromEnd: words, toEnd: words, label: words });
+const canvasSchema = z.object({ nodes: z.array(nodeSchema).nullish(), edges: z.array(edgeSchema).nullish() });
+
+type Node = z.infer<typeof nodeSchema>;
+
+/** How much of a card names it at the end of an edge. */
+const NAME_LENGTH = 60;
+
+/** The cards outside any group, then each group's, from the top left; and last the edges. */
+export function readCanvas(bytes: Uint8Array): Part[] {
+  const canvas = parse(bytes);
+  const nodes = (canvas.nodes ?? []).sort((a, b) => a.y - b.y || a.x - b.x);
+  const groups = nodes.filter(({ type }) => type === 'group');
+  const smallestFirst = groups.toSorted((a, b) => a.width * a.height - b.width * b.height);
+  const cards = new Map<Node | undefined, string[]>([undefined, ...groups].map((group) => [group, []]));
+  for (const node of nodes) {
+    const text = node.type === 'group' ? '' : contentOf(node);
+    if (text) cards.get(smallestFirst.find((group) => holds(group, node)))?.push(text);
+  }
+
+  const parts = [...cards].flatMap(([group, texts]): Part[] => {
+    const heading = oneLine(group?.label ?? '');
+    if (heading) return [{ heading, text: [`## Group: ${heading}`, ...texts].join('\n\n') }];
+    return texts.length > 0 ? [{ text: [...(group ? ['## Group'] : []), ...texts].join('\n\n') }] : [];
+  });
+
+  const names = new Map(nodes.map((node) => [node.id, nameOf(node)]));
+  const edges = (canvas.edges ?? []).map(({ fromNode, toNode, fromEnd, toEnd, label }) => {
+    const arrow = (fromEnd === 'arrow' ? '←↔' : '—→').charAt(toEnd === 'none' ? 0 : 1);
+    return `- ${names.get(fromNode) ?? '?'} ${arrow} ${names.get(toNode) ?? '?'}${label ? `: ${oneLine(label)}` : ''}`;
+  });
+  return edges.length > 0 ? [...parts, { text: `## Connections\n\n${edges.join('\n')}` }] : parts;
+}
+
+function parse(bytes: Uint8Array): z.infer<typeof canvasSchema> {
+  try {
+    // Obsidian leaves a new canvas empty.
+    return parseFields(canvasSchema, JSON.parse(decodeStrictly(bytes).trim() || '{}'));
+  } catch (error) {
+    throw new Error(`It is not a valid canvas (${oneLine(messageOf(error), 200)}). Mend it in a text editor.`, {
+      cause: error,
+    });
+  }
+}
+
+function contentOf({ text, file, subpath, url, label }: Node): string {
+  return file ? `[[${file}${subpath ?? ''}]]` : (text ?? url ?? label ?? '').trim();
+}
+
+function nameOf(node: Node): string {
+  const [firstLine = ''] = contentOf(node).split('\n', 1);
+  return node.file ? firstLine : oneLine(firstLine.replace(/^#+ /, ''), NAME_LENGTH) || '(empty)';
+}
+
+function holds(group: Node, { x, y, width, height }: Node): boolean {
+  return x >= group.x && y >= group.y && x + width <= group.x + group.width && y + height <= group.y + group.height;
+}
