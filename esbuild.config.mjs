@@ -6,6 +6,7 @@ import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { packCharacterMaps } from './scripts/character-maps.mjs';
 import { packChunks } from './scripts/pack-chunks.mjs';
 import { checkPluginSize } from './scripts/plugin-size.mjs';
 
@@ -82,7 +83,7 @@ const page = {
 const chunks = await compile(
   'bridge/bin.ts',
   { platform: 'node', format: 'esm', target: 'node20.19', splitting: true, outdir: 'dist' },
-  { page, template: readTree(join(project, 'vault-template')) },
+  { page, template: readTree(join(project, 'vault-template')), characterMaps: packCharacterMaps() },
 );
 const bridge = await packChunks(chunks, 'bin.js');
 emit('dist/vaultroom.mjs', bridge, 0o755);

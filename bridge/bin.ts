@@ -14,7 +14,8 @@ async function command(): Promise<void> {
 
 const THREADS: Record<string, () => Promise<unknown>> = {
   async documents() {
-    (await import('./documents/thread.ts')).serveExtractions(() => Promise.resolve({}));
+    const { serveExtractions } = await import('./documents/thread.ts');
+    serveExtractions(async () => (await import('embedded:characterMaps')).default);
   },
 };
 

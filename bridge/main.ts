@@ -52,7 +52,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const tools = [
     searchRoom(search),
     readChat(transcripts),
-    readLiveFile(vault, catalog),
+    readLiveFile(vault, catalog, documents),
     listNotes(library),
     noteLinks(library),
     recallMemory(memory),

@@ -12,6 +12,8 @@ export interface Part {
 const KINDS = ['pdf', 'xlsx', 'docx', 'canvas'] as const;
 
 export function kindOf(path: string): (typeof KINDS)[number] | undefined {
+  // Office keeps a lock file, `~$Name.docx`, beside one that is open.
+  if (/(^|\/)~\$[^/]*$/.test(path)) return undefined;
   const extension = path.slice(path.lastIndexOf('.')).toLowerCase();
   return KINDS.find((kind) => extension === `.${kind}`);
 }

@@ -12,6 +12,7 @@ import { describeFault } from './failure.ts';
 import { type Attempt, type Fault, faultOf, retryDelay, type Timing } from './fault.ts';
 import type { TurnOutcome, TurnRequest } from './harness.ts';
 import { Reply } from './reply.ts';
+import { hasResultImage, withResultImages } from './result-images.ts';
 
 const LAST_CHANCE = 'You have used all the tool calls of this turn. Call no more. Answer now, from what you have.';
 
@@ -31,11 +32,14 @@ export class PiTurn {
   #retries = 0;
   /** Those of finished steps, valid or not. */
   #toolCalls = 0;
+  /** What the model's entry says, until a request shows otherwise. */
+  #hasVision: boolean;
 
   constructor(request: TurnRequest, connection: Connection, timing: Timing) {
     this.#request = request;
     this.#connection = connection;
     this.#timing = timing;
+    this.#hasVision = connection.model.input.includes('image');
     this.#window = new ContextWindow(request.prompt, connection.model);
     this.#reply = new Reply((progress) => request.onProgress(progress));
     this.#agent = new Agent({
@@ -106,8 +110,7 @@ export class PiTurn {
     };
     if (fault.kind === 'overflow')
       return this.#window.shrink(this.#agent.state.messages) && again('Shortening the prompt to fit the model');
-    if (fault.kind === 'images')
-      return this.#window.dropImages() && again('The model takes no images; asking without them');
+    if (fault.kind === 'images') return this.#dropImages() && again('The model takes no images; asking without them');
     const delay = retryDelay(fault, this.#retries++, this.#timing);
     if (delay === undefined) return false;
     again(
@@ -115,6 +118,13 @@ export class PiTurn {
     );
     await sleep(delay, undefined, { signal: this.#request.signal }).catch(() => undefined);
     return true;
+  }
+
+  /** False when the request had none. */
+  #dropImages(): boolean {
+    const inResults = this.#hasVision && this.#agent.state.messages.some(hasResultImage);
+    this.#hasVision = false;
+    return this.#window.dropImages() || inResults;
   }
 
   #stream(context: TranscriptContext, options: SimpleStreamOptions = {}) {
@@ -166,7 +176,7 @@ export class PiTurn {
   }
 
   #show(messages: Message[]): Message[] {
-    const shown = this.#window.fit(messages);
+    const shown = this.#window.fit(withResultImages(messages, this.#hasVision));
     const last = shown.at(-1);
     if (!this.#outOfCalls || last?.role !== 'toolResult') return shown;
     // Inside the result, because some chat templates allow no user message after one.
@@ -183,8 +193,9 @@ export class PiTurn {
         if (this.#outOfCalls) throw new Error(LAST_CHANCE);
         const call = this.#request.tools.call(name, args);
         // A stop waits for a tool that writes, so that the turn's record is whole.
-        const { text, isError } = await (readOnly ? raceWithAbortSignal(call, this.#request.signal) : call);
-        return { content: [{ type: 'text', text }], details: undefined, isError };
+        const { text, image, isError } = await (readOnly ? raceWithAbortSignal(call, this.#request.signal) : call);
+        const images = image ? [{ type: 'image' as const, ...image }] : [];
+        return { content: [{ type: 'text', text }, ...images], details: undefined, isError };
       },
     };
   }

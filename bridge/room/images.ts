@@ -1,4 +1,3 @@
-import { extname } from 'node:path';
 import { messageOf } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { parseWikilink, WIKILINK } from '../../core/wikilink.ts';
@@ -6,16 +5,9 @@ import type { Gate } from '../access/gate.ts';
 import type { Prompt } from '../harness/harness.ts';
 import { findReadable } from '../tools/find-file.ts';
 import type { Catalog } from '../vault/catalog.ts';
+import { isImage, readImage } from '../vault/image-file.ts';
 import type { Vault } from '../vault/vault.ts';
 import { outsideCode } from '../../core/code-spans.ts';
-
-const TYPES: Partial<Record<string, string>> = {
-  '.png': 'image/png',
-  '.jpg': 'image/jpeg',
-  '.jpeg': 'image/jpeg',
-  '.gif': 'image/gif',
-  '.webp': 'image/webp',
-};
 
 /** The vault's images that a message links or embeds, as far as the agent may read them, and a remark on each other. */
 export async function imagesOf(
@@ -31,19 +23,14 @@ export async function imagesOf(
       path.replaceAll('%20', ' '),
     ),
   ]);
-  const wanted = [...targets].flatMap((target) => {
-    const mimeType = TYPES[extname(target).toLowerCase()];
-    return mimeType ? { target, mimeType } : [];
-  });
+  const wanted = [...targets].filter(isImage);
   checkLimit('IMAGES_PER_MESSAGE', wanted.length, 'The number of images', 'Send them in several messages.');
 
   const images = [];
   const remarks = [];
-  for (const { target, mimeType } of wanted) {
+  for (const target of wanted) {
     try {
-      const path = await findReadable(target, gate, vault, catalog);
-      checkLimit('IMAGE_BYTES', vault.stat(path)?.size ?? 0, path, 'Ask for a smaller copy.');
-      images.push({ data: vault.readBytes(path).toString('base64'), mimeType });
+      images.push(readImage(vault, await findReadable(target, gate, vault, catalog)));
     } catch (error) {
       remarks.push(`You cannot see the image ${target}: ${messageOf(error)}`);
     }

@@ -25,12 +25,13 @@ export function mcpServer(request: Session['request'], grant: Params<'tools'>): 
   });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    const { text, structured, isError } = await request('callTool', {
+    const { text, image, structured, isError } = await request('callTool', {
       ...grant,
       name: params.name,
       args: params.arguments ?? {},
     });
-    return { content: [{ type: 'text', text }], structuredContent: structured, isError };
+    const images = image ? [{ type: 'image', ...image }] : [];
+    return { content: [{ type: 'text', text }, ...images], structuredContent: structured, isError };
   });
   return server;
 }
