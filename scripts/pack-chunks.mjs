@@ -38,7 +38,12 @@ function load(name) {
     const module = { exports: {} };
     modules.set(name, module);
     const run = new Function('module', 'require', '__programUrl', \`"use strict";\${sources[name]}\\n//# sourceURL=\${name}\`);
-    run(module, load, import.meta.url);
+    try {
+      run(module, load, import.meta.url);
+    } catch (error) {
+      modules.delete(name);
+      throw error;
+    }
   }
   return modules.get(name).exports;
 }

@@ -1,3 +1,5 @@
+// PDF.js uses iterator helpers, which Node 20 lacks.
+import 'core-js/es/iterator/index.js';
 import { getDocument, InvalidPDFException, PasswordException, type PDFPageProxy, VerbosityLevel } from 'unpdf/pdfjs';
 import * as z from 'zod';
 import { messageOf } from '../../core/errors.ts';
