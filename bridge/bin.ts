@@ -2,6 +2,8 @@
 import { isMainThread, workerData } from 'node:worker_threads';
 
 async function command(): Promise<void> {
+  if (process.send && process.argv[2] === '--embed')
+    return (await import('./models/embedding-program.ts')).serveEmbeddings(process.argv[3] ?? '');
   const [{ runCli }, { default: template }] = await Promise.all([import('./cli/cli.ts'), import('embedded:template')]);
   await runCli(process.argv.slice(2), {
     template,

@@ -20,6 +20,7 @@ import { HandEdits } from './room/hand-edits.ts';
 import { Room } from './room/room.ts';
 import { TurnQueue } from './room/turn-queue.ts';
 import { runTurn } from './room/turn.ts';
+import { MeaningSearch } from './search/meaning/meaning.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { listNotes } from './tools/list-notes.ts';
@@ -67,6 +68,8 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
 
   const events = new Events();
   const { publish, subscribe } = events;
+  const meaning = new MeaningSearch({ vault, device, env, search, config, publish, memories: () => [] });
+  search.meaning = (words) => meaning.reranker(words);
   const queue = new TurnQueue(publish);
   const journal = holdsLock ? new Journal(device) : undefined;
   const room =
@@ -83,7 +86,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
 
   const handlers = createHandlers({
     ...stores,
-    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template },
+    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');
       return room;
@@ -95,6 +98,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   async function keepUp(): Promise<() => Promise<void>> {
     const { watchVault } = await import('./vault/watcher.ts');
     search.ready().catch((error) => log('indexing', error));
+    meaning.keepUp();
     await catalog.ready();
     const edits = new HandEdits({ ...stores, config, publish, log, resume: () => room?.resume() });
     catalog.onChange((path) => edits.changed(path));
@@ -120,7 +124,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     resume: () => room?.resume(),
     idle: () => queue.finished({}),
     async close() {
-      await Promise.all([room?.close(), search.close(), keepingUp?.then((stop) => stop?.())]);
+      await Promise.all([room?.close(), meaning.close(), search.close(), keepingUp?.then((stop) => stop?.())]);
       await documents.close();
     },
   };

@@ -96,6 +96,24 @@ export const REQUESTS = {
     params: z.object({ model: z.string(), key: z.string().optional(), baseUrl: z.string().optional() }),
     result: nothing,
   },
+  /** The state of search by meaning, which is off when there is no `model`. `wait`: until all is embedded or it fails. */
+  meaning: {
+    params: z.object({ wait: z.boolean().optional() }),
+    result: z.object({
+      model: z.string().optional(),
+      /** The origin that text is sent to. Absent when the model runs on this machine. */
+      server: z.string().optional(),
+      /** Passages embedded, and in all. */
+      done: z.number(),
+      total: z.number(),
+      problem: z.string().optional(),
+    }),
+  },
+  /** Sets this device's embedding model once it has been seen to work. With no `model`, turns search by meaning off. */
+  setMeaning: {
+    params: z.object({ model: z.string().optional(), key: z.string().optional(), baseUrl: z.string().optional() }),
+    result: nothing,
+  },
   tools: { params: z.object(grantee), result: z.object({ tools: z.array(toolListing) }) },
   callTool: { params: z.object({ ...grantee, name: z.string(), args: z.unknown() }), result: toolResult },
   /** `file` is an absolute path on the bridge's machine. */

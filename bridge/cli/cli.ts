@@ -8,6 +8,7 @@ import { doctor } from './doctor.ts';
 import { importFile } from './import.ts';
 import { init } from './init.ts';
 import { mcp } from './mcp.ts';
+import { meaning } from './meaning.ts';
 import { login, model } from './model.ts';
 import { retry, say } from './say.ts';
 import { search } from './search.ts';
@@ -15,7 +16,7 @@ import { serve } from './serve.ts';
 import { write } from './terminal.ts';
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ init, serve, say, retry, search, import: importFile, mcp, model, login, device, doctor }),
+  Object.entries({ init, serve, say, retry, search, meaning, import: importFile, mcp, model, login, device, doctor }),
 );
 
 const COMMON = { vault: TEXT, json: FLAG, help: { ...FLAG, short: 'h' }, version: FLAG };

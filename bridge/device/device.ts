@@ -20,6 +20,8 @@ const settingsSchema = z.looseObject({
   person: z.string().min(1).optional(),
   /** The address of provider `local`. */
   baseUrl: z.string().optional(),
+  /** The model for search by meaning, which is off without one. */
+  meaning: z.object({ model: z.string().min(1), baseUrl: z.string().optional() }).optional(),
   /** A memory root outside the vault. */
   memoryRoot: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
 });

@@ -5,6 +5,8 @@ import type { Config } from '../access/config.ts';
 import { gatesOfAgents } from '../access/gate.ts';
 import { chatFolderOf } from '../access/members.ts';
 import type { Models } from '../models/models.ts';
+import { describeMeaning } from '../search/meaning/describe.ts';
+import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { Stores } from './gather.ts';
 
@@ -13,6 +15,7 @@ type Check = Result<'doctor'>['checks'][number];
 export interface DoctorParts extends Stores {
   config(): Config;
   search: VaultSearch;
+  meaning: MeaningSearch;
   models(): Promise<Models>;
   harnesses: ReadonlyMap<string, unknown>;
 }
@@ -33,6 +36,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     .filter(({ harness }) => !parts.harnesses.has(harness))
     .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
   const index = await search.status();
+  const meaning = await parts.meaning.status({});
   const memories = gatesOfAgents(vault, config).map((gate) => ({ gate, ...memory.status(gate) }));
   const memoryProblems = new Map(
     memories.flatMap(({ problems }) => problems.map((problem) => [problem.path, problem])),
@@ -71,6 +75,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
       [...catalog.problems, ...index.problems],
       `${count(index.files, 'file')}, ${count(index.passages, 'passage')}`,
     ),
+    { name: 'meaning', status: meaning.problem ? 'warn' : 'ok', detail: describeMeaning(meaning) },
   ];
 }
 

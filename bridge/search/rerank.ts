@@ -18,6 +18,8 @@ export interface Passages {
   ready(): Promise<void>;
   /** The files in the index now. Those from a snapshot come with no `onChange`, so look after `ready`. */
   paths(): Iterable<string>;
+  /** The same, also after a restart, for as long as the file's passages are. Undefined when it is not indexed. */
+  stateOf(path: string): string | undefined;
   /** Read from the file, a message whole. Undefined when the file is not indexed, or has changed and soon will be again. */
   textsOf(path: string): Omit<Hit, 'score'>[] | undefined;
   /** Called at once when a file's passages have changed or gone, in the middle of indexing: only take note. */

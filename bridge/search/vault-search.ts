@@ -6,6 +6,7 @@ import type { FileIndex } from './file-index.ts';
 import { readHit, type Hit } from './hit.ts';
 import { Indexer, type Parts } from './indexer.ts';
 import type { Meaning, Passages, Rerank } from './rerank.ts';
+import { VERSION } from './snapshot.ts';
 
 const PASSAGES_PER_NOTE = 3;
 /** A file that changes under this many searches in a row is left out of the answer. */
@@ -55,6 +56,11 @@ export class VaultSearch implements Passages {
 
   paths(): Iterable<string> {
     return this.#indexer.index.files.keys();
+  }
+
+  stateOf(path: string): string | undefined {
+    const known = this.#indexer.index.files.get(path);
+    return known && [VERSION, known.size, known.mtimeMs, known.ctimeMs, known.isTranscript].join();
   }
 
   textsOf(path: string): Hit[] | undefined {

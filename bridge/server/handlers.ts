@@ -93,6 +93,10 @@ export function createHandlers(parts: Parts): Handlers {
       return {};
     },
 
+    meaning: (params) => parts.meaning.status(params),
+
+    setMeaning: (choice) => parts.meaning.set(choice).then(() => ({})),
+
     tools(grant) {
       parts.gateFor(grant);
       return { tools: parts.openToolbox(grant).list() };
