@@ -6,7 +6,7 @@ import { parentOf } from '../core/paths.ts';
 import type { Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
-import { gateKeeper } from './access/gate.ts';
+import { gateKeeper, gatesOfAgents } from './access/gate.ts';
 import { chatFolderOf } from './access/members.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
@@ -68,8 +68,10 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
 
   const events = new Events();
   const { publish, subscribe } = events;
-  const meaning = new MeaningSearch({ vault, device, env, search, config, publish, memories: () => [] });
+  const memories = () => gatesOfAgents(vault, config()).flatMap((gate) => memory.pieces(gate).map(({ text }) => text));
+  const meaning = new MeaningSearch({ vault, device, env, search, config, publish, memories });
   search.meaning = (words) => meaning.reranker(words);
+  memory.meaning = meaning;
   const queue = new TurnQueue(publish);
   const journal = holdsLock ? new Journal(device) : undefined;
   const room =

@@ -1,8 +1,10 @@
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { baseName, fold, isNote, parentOf, withoutMd } from '../../core/paths.ts';
+import type { Closeness } from '../search/meaning/model-search.ts';
 import { TextIndex } from '../search/text-index.ts';
 import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
 import { walkAll } from '../vault/walk.ts';
+import { withMeaning } from './by-meaning.ts';
 import { indexLine, listedNotes } from './index-file.ts';
 import { parseMemory, type MemoryNote } from './memory-note.ts';
 import { holds, supersededIn } from './standing.ts';
@@ -64,14 +66,17 @@ export class Bundle {
   }
 
   /** The best of the notes that still hold. */
-  recall(query: string, limit: number): Recalled[] {
+  recall(query: string, limit: number, closeness?: Closeness): Recalled[] {
     this.#updateIndex();
-    for (let wanted = limit * 4; ; wanted *= 4) {
-      const matches = this.#index.search(query, wanted);
-      const best = matches
+    const bestOf = (matches: ReturnType<TextIndex['search']>) =>
+      matches
         .flatMap(({ key, score, text }) => this.#recalled(key, score, text) ?? [])
         .sort(byStanding)
         .slice(0, limit);
+    if (closeness) return bestOf(withMeaning(this.#index.search(query, limit * 10), this.#indexed, closeness));
+    for (let wanted = limit * 4; ; wanted *= 4) {
+      const matches = this.#index.search(query, wanted);
+      const best = bestOf(matches);
       // A note further down could still be lifted past these.
       const isSettled =
         matches.length < wanted || (matches.at(-1)?.score ?? 0) * VOUCHED_LIFT < (best.at(-1)?.score ?? 0);

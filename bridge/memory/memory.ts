@@ -8,9 +8,11 @@ import { linkTo } from '../../core/wikilink.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
 import { withLock } from '../device/lock.ts';
+import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import { ifExists } from '../vault/files.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
+import { piecesOf } from './by-meaning.ts';
 import { indexLine, linesByPath, reconcileIndex, type IndexFacts } from './index-file.ts';
 import { isNearDuplicate } from './likeness.ts';
 import { createdLines, creationLine, withLogLine, withUnionMerge } from './log-file.ts';
@@ -37,6 +39,8 @@ interface Facts extends IndexFacts {
 
 /** Agents' memory. The gate says whose folder, and which files in it count. */
 export class Memory {
+  meaning: Pick<MeaningSearch, 'closeness'> | undefined;
+
   readonly #vault: Vault;
   readonly #device: Device;
   readonly #producer: string;
@@ -52,7 +56,13 @@ export class Memory {
   }
 
   async recall(gate: Gate, query: string, limit: number): Promise<Recalled[]> {
-    return (await this.follow(gate)).recall(query, limit);
+    const closeness = await this.meaning?.closeness(query, () => this.pieces(gate).map(({ key }) => key));
+    return (await this.follow(gate)).recall(query, limit, closeness);
+  }
+
+  /** What search by meaning embeds: the passages of the memories that still hold. */
+  pieces(gate: Gate): { key: number; text: string }[] {
+    return [...this.#current(gate).standing().values()].flatMap(piecesOf);
   }
 
   /** Takes in hand edits, and mends the index if its entries differ from the notes. */

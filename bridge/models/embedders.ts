@@ -1,7 +1,7 @@
-import { dirname, isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { Params, Progress } from '../../core/protocol.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
-import { requirePackage } from '../device/packages.ts';
+import { downloadsFolder, requirePackage } from '../device/downloads.ts';
 import { baseUrlFor, parseAddress } from './address.ts';
 import { variable } from './connection.ts';
 import type { Embedder } from './embedder.ts';
@@ -46,9 +46,9 @@ export class Embedders {
         `"${model}" is not a model. Give a hub name such as Xenova/all-MiniLM-L6-v2, a folder such as ./model, or a server's model with --base-url URL.`,
       );
     }
-    const packageFolder = requirePackage(this.#device, TRANSFORMERS, 'A local model needs Transformers.js');
-    const modelsFolder = join(dirname(this.#device.folder), 'models');
-    return processEmbedder({ model, packageFolder, modelsFolder }, this.#env, onDownload);
+    const downloads = downloadsFolder(this.#device, this.#env);
+    requirePackage(downloads, TRANSFORMERS, 'A local model needs Transformers.js');
+    return processEmbedder({ model, downloads }, this.#env, onDownload);
   }
 
   /** Stores the choice, if `test` passes with it. */

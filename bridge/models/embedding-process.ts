@@ -21,8 +21,7 @@ export const localModelSchema = z.object({
   /** A hub name, or a folder's absolute path. */
   model: z.string(),
   /** Where Transformers.js is installed, and where it keeps what it downloads. */
-  packageFolder: z.string(),
-  modelsFolder: z.string(),
+  downloads: z.string(),
 });
 export type LocalModel = z.infer<typeof localModelSchema>;
 

@@ -1,7 +1,7 @@
 // The process that runs a local model. See embedding-process.ts.
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
 import { messageOf } from '../../core/errors.ts';
@@ -53,12 +53,12 @@ export async function serveEmbeddings(argument: string): Promise<void> {
   }
 }
 
-async function load({ model, packageFolder, modelsFolder }: LocalModel): Promise<Extract> {
-  const require: (name: string) => Transformers = createRequire(`${packageFolder}/`);
+async function load({ model, downloads }: LocalModel): Promise<Extract> {
+  const require: (name: string) => Transformers = createRequire(`${downloads}/`);
   const transformers = require('@huggingface/transformers');
   let isDownloading = false;
   Object.assign(transformers.env, {
-    cacheDir: modelsFolder,
+    cacheDir: join(downloads, 'models'),
     allowRemoteModels: !isAbsolute(model),
     remoteHost: process.env.HF_ENDPOINT || transformers.env.remoteHost,
     fetch: (...request: Parameters<typeof fetch>) => ((isDownloading = true), fetch(...request)),
@@ -85,9 +85,9 @@ async function load({ model, packageFolder, modelsFolder }: LocalModel): Promise
     .finally(() => reply({}));
 }
 
-function explain({ model, modelsFolder }: LocalModel, cause: string): string {
+function explain({ model, downloads }: LocalModel, cause: string): string {
   const fix = isAbsolute(model)
     ? 'The folder needs config.json, tokenizer.json, tokenizer_config.json and onnx/model.onnx.'
-    : `Check the connection, and that the hub has it with ONNX weights. If its download is damaged, delete ${modelsFolder}/${model}.`;
+    : `Check the connection, and that the hub has it with ONNX weights. If its download is damaged, delete ${join(downloads, 'models', model)}.`;
   return `${model} could not be run: ${cause}. ${fix}`;
 }

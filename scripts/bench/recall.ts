@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { hitsOutput } from '../../bridge/tools/hits.ts';
+import { localModelEnv } from '../downloads.mjs';
 import { makeQuotations, readNotes, seeded, writeNotes } from './corpus.ts';
 import { printTable } from './measure.ts';
 import { Product } from './product.ts';
@@ -44,7 +45,7 @@ async function report(head: string[], names: string[], measure: (name: string, p
   for (const name of names.sort()) {
     const scratch = mkdtempSync(join(tmpdir(), 'vaultroom-bench-'));
     try {
-      const product = new Product(scratch);
+      const product = new Product(scratch, meaning === undefined ? {} : localModelEnv());
       await product.run('init');
       results.set(name, await measure(name, product));
     } finally {

@@ -3,7 +3,8 @@ import { messageOf } from '../../../core/errors.ts';
 import type { Progress } from '../../../core/protocol.ts';
 import type { Ledger } from './ledger.ts';
 import type { ModelVectors } from './model-vectors.ts';
-import { keyOf, type VectorCache } from './vector-cache.ts';
+import { keyOf } from './texts.ts';
+import type { VectorCache } from './vector-cache.ts';
 
 export const BATCH = 32;
 /** How often a process looks at what another one is embedding. */

@@ -3,14 +3,13 @@ import type { Device } from '../../device/device.ts';
 import { readSnapshotFile, writeSnapshotFile } from '../../device/snapshot-file.ts';
 import { SavedArrays, saveStrings } from '../engine/arrays.ts';
 import type { Passages } from '../rerank.ts';
-import { keyOf, type VectorCache } from './vector-cache.ts';
+import { keyOf, textOf } from './texts.ts';
+import type { VectorCache } from './vector-cache.ts';
 
 const FILE = 'meaning.index';
 /** Raise it with any change to `textOf` or to the saved arrays. */
 const VERSION = 1;
 const SLICE_MS = 10;
-/** Models read only a text's start, and a server charges for all of it. */
-const MOST_CHARACTERS = 2000;
 
 export const NO_ROW = -1;
 
@@ -20,12 +19,6 @@ interface Entry {
   /** By passage number: the key of its text, and its row in the cache. */
   keys: number[];
   rows: number[];
-}
-
-/** What is embedded of a passage. The note's name is left to the keywords, so that a rename changes no vector. */
-export function textOf({ heading, text }: { heading?: string; text: string }): string {
-  const whole = heading === undefined || text.includes(heading) ? text : `${heading}\n${text}`;
-  return whole.slice(0, MOST_CHARACTERS).replace(/\s+/g, ' ').trim().normalize() || '.';
 }
 
 /** Which vector each passage has, for the files that some agent may read. A snapshot spares a start from reading them. */

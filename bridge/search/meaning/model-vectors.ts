@@ -3,7 +3,8 @@ import type { Device } from '../../device/device.ts';
 import { tryLock } from '../../device/lock.ts';
 import { habitsOf, type Embedder } from '../../models/embedder.ts';
 import { Space, unit } from './space.ts';
-import { keyOf, VectorCache } from './vector-cache.ts';
+import { keyOf } from './texts.ts';
+import { VectorCache } from './vector-cache.ts';
 
 /** How long a server is trusted to have the same model behind the name. */
 const TRUST_MS = 10 * 60_000;

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import { RecordFile } from '../../device/record-file.ts';
 import { Sketches } from './sketches.ts';
@@ -7,11 +6,6 @@ import { Space } from './space.ts';
 /** A record is a text's key (64-bit float), a scale (32-bit float), and the vector in 8-bit steps of that scale. */
 const SCALE_AT = 8;
 const VALUES_AT = 12;
-
-/** What a text is known by: 48 bits of its SHA-256. */
-export function keyOf(text: string): number {
-  return parseInt(hash('sha256', text).slice(0, 12), 16);
-}
 
 /** One model's vectors, by content. They stay on disk; memory holds their keys and sketches. A vector keeps its row. */
 export class VectorCache {
