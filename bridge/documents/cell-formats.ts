@@ -9,7 +9,8 @@ const DAYS_FROM_1900_TO_1904 = 1462;
 const BUILT_IN: [string, number[]][] = [
   ['0%', [9, 10]],
   ['yyyy-mm-dd', [14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 57, 58, 71, 72, 73, 74, 81]],
-  ['h:mm', [18, 19, 20, 21, 32, 33, 45, 47, 75, 76, 78, 80]],
+  ['h:mm', [18, 19, 20, 21, 32, 33, 45, 75, 76, 78]],
+  ['mm:ss.0', [47, 80]],
   ['yyyy-mm-dd h:mm', [22, 77]],
   ['[h]:mm:ss', [46, 79]],
   // Dates in some East Asian locales, and times in others.
@@ -19,7 +20,7 @@ const BUILT_IN: [string, number[]][] = [
 /** Excel keeps 15 digits, and writes out the binary noise after them. */
 export const plainNumber: ShowNumber = (value) => String(Number.isInteger(value) ? value : +value.toPrecision(15));
 
-/** How to show a number in each cell style. Dates become ISO 8601, and no format's rounding loses a digit. */
+/** How to show a number in each cell style. Dates become ISO 8601, and numbers are not rounded. */
 export function numberStyles(styles: XmlElement | undefined, countsFrom1904: boolean): ShowNumber[] {
   const codes = new Map(BUILT_IN.flatMap(([code, ids]) => ids.map((id) => [String(id), code])));
   for (const { attributes } of children(child(styles, 'numFmts'), 'numFmt')) {
@@ -34,15 +35,20 @@ export function numberStyles(styles: XmlElement | undefined, countsFrom1904: boo
 function showFor(code: string, countsFrom1904: boolean): ShowNumber {
   // Postcodes, phone and article numbers, whose zeros belong to them.
   if (/^00[0\\ -]*$/.test(code)) return (value) => (Number.isInteger(value) ? format(code, value) : plainNumber(value));
-  if (/\[(h+|m+|s+)\]/i.test(code)) return (value) => (value < 0 ? '-' : '') + format('[h]:mm:ss', Math.abs(value));
   if (code !== '?' && getFormatInfo(code).isPercent) return (value) => `${plainNumber(value * 100)}%`;
   const kind = code === '?' ? 'time' : getFormatDateInfo(code).type;
   if (kind === 'none') return plainNumber;
+  const seconds = /s\]?\.0/i.test(code) ? 'ss.000' : 'ss';
+  if (/\[(h+|m+|s+)\]/i.test(code))
+    return (value) => (value < 0 ? '-' : '') + format(`[h]:mm:${seconds}`, Math.abs(value));
   return (value) => {
     const serial = countsFrom1904 ? value + DAYS_FROM_1900_TO_1904 : value;
     // Excel's last day is 9999-12-31.
     if (value < 0 || serial >= 2_958_466) return plainNumber(value);
-    if (kind === 'time' && value < 1) return format('hh:mm:ss', value);
-    return format(kind !== 'datetime' && Number.isInteger(value) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss', serial);
+    if (kind === 'time' && value < 1) return format(`hh:mm:${seconds}`, value);
+    return format(
+      kind !== 'datetime' && Number.isInteger(value) ? 'yyyy-mm-dd' : `yyyy-mm-dd hh:mm:${seconds}`,
+      serial,
+    );
   };
 }

@@ -12,6 +12,8 @@ export type { Part };
 const EXTRACTS_VERSION = 1;
 /** How much text stays in memory. The latest extract always does. */
 const RECENT_CHARACTERS = 8_000_000;
+/** So that one turn's slow file does not hold up another's. A lane has no thread until it is used. */
+const URGENT_LANES = 3;
 
 const storedSchema = z.object({
   version: z.literal(EXTRACTS_VERSION),
@@ -36,7 +38,8 @@ export class Documents {
   readonly #vault: Vault;
   readonly #device: Device;
   readonly #files: DerivedFiles;
-  readonly #lanes: Record<'background' | 'urgent', Lane>;
+  readonly #background: Lane;
+  readonly #urgent: Lane[];
   /** The least recently used comes first. */
   readonly #recent = new Map<string, { stamp: Stamp; parts: Part[]; length: number }>();
   #recentLength = 0;
@@ -46,7 +49,8 @@ export class Documents {
     this.#vault = vault;
     this.#device = device;
     this.#files = new DerivedFiles(device.path('extracts'));
-    this.#lanes = { background: new Lane(bounds), urgent: new Lane(bounds) };
+    this.#background = new Lane(bounds);
+    this.#urgent = Array.from({ length: URGENT_LANES }, () => new Lane(bounds));
   }
 
   /**
@@ -58,7 +62,7 @@ export class Documents {
       const running = this.#running.get(path);
       return running && isSameStamp(running.stamp, stamp) ? running.parts : this.#recall(path, stamp);
     };
-    const lane = this.#lanes[urgent ? 'urgent' : 'background'];
+    const lane = urgent ? this.#freestLane() : this.#background;
     return (
       known(this.#stampOf(path)) ??
       lane.inTurn(async () => {
@@ -66,6 +70,14 @@ export class Documents {
         return known(stamp) ?? this.#run(lane, path, stamp);
       })
     );
+  }
+
+  /** An urgent `extract` that does not wait for all of a long PDF: its pages other than `page` may be left empty. */
+  async extractPage(path: string, page: number): Promise<Part[]> {
+    if (kindOf(path) !== 'pdf') return this.extract(path, { urgent: true });
+    const lane = this.#freestLane();
+    const job = { vault: this.#vault.folder, path, page };
+    return this.#recall(path, this.#stampOf(path)) ?? lane.inTurn(() => lane.extract(job));
   }
 
   /** The parts of the file as it is now, if they were extracted before, by any process. */
@@ -83,7 +95,11 @@ export class Documents {
 
   /** Extractions under way are rejected. */
   async close(): Promise<void> {
-    await Promise.all(Object.values(this.#lanes).map((lane) => lane.close()));
+    await Promise.all([this.#background, ...this.#urgent].map((lane) => lane.close()));
+  }
+
+  #freestLane(): Lane {
+    return this.#urgent.reduce((best, lane) => (lane.load < best.load ? lane : best));
   }
 
   #stampOf(path: string): Stamp {

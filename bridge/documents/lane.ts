@@ -7,6 +7,8 @@ export interface Job {
   /** The vault's folder. */
   vault: string;
   path: string;
+  /** The one page of a PDF that is needed. */
+  page?: number;
 }
 
 export type Outcome = { parts: Part[] } | { failure: string };
@@ -31,6 +33,8 @@ export class Lane {
   #queue: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
   #isClosed = false;
+  /** How many tasks are running or waiting. */
+  load = 0;
 
   constructor({ seconds = LIMITS.EXTRACTION_SECONDS, bytes = LIMITS.EXTRACTION_MEMORY_BYTES }: Partial<Bounds> = {}) {
     this.#bounds = { seconds, bytes };
@@ -38,7 +42,8 @@ export class Lane {
 
   /** Runs `task` after those before it. */
   inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(task);
+    this.load++;
+    const result = this.#queue.then(task).finally(() => this.load--);
     this.#queue = result.catch(() => undefined).then(() => undefined);
     return result;
   }

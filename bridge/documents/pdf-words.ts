@@ -5,8 +5,10 @@ const SHAPES = /[\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]/g;
 /** TeX draws an accent and then its letter. */
 const LOOSE_ACCENT = /([¨´ˆ˜])([aeiouıAEIOU])|(˜)([nN])/g;
 const ACCENTS: Partial<Record<string, string>> = { '¨': '\u0308', '´': '\u0301', ˆ: '\u0302', '˜': '\u0303' };
+/** The row of dots in a table of contents. */
+const LEADER = /\.(?: ?\.){5,}/g;
 /** It starts at the hyphen, which is rare, and looks back for the word. */
-const BROKEN = /[-‐](?<=([\p{L}\p{M}]{2,60}).)\n(?=(\p{Ll}[\p{L}\p{M}]*))/gu;
+const BROKEN = /[-‐](?<=([\p{L}\p{M}]{2,60}).)\n(?=(\p{L}[\p{L}\p{M}]*))/gu;
 const WORD = /[\p{L}\p{M}]+(?:[-‐]\n?[\p{L}\p{M}]+)*/gu;
 /** With this many different words, a document that splits words would show one of them whole too. */
 const ENOUGH_WORDS = 500;
@@ -16,6 +18,7 @@ export function mendWords(pages: string[]): string[] {
     text
       .replace(SHAPES, (shape) => shape.normalize('NFKC'))
       .replace(/ſt/g, 'st')
+      .replace(LEADER, '…')
       .replace(LOOSE_ACCENT, ([accent = '', letter = '']) => (letter.replace('ı', 'i') + ACCENTS[accent]).normalize())
       .replace(/\u00ad\n?|[^\P{Cc}\n\t]/gu, ''),
   );
@@ -29,6 +32,7 @@ export function mendWords(pages: string[]): string[] {
   return plain.map((text) =>
     text.replace(BROKEN, (_, start: string, end: string) => {
       if (isUsed(start + end)) return '';
+      if (/\p{Ll}$/u.test(start) && /^\P{Ll}/u.test(end)) return '-';
       const isCompound = isUsed(`${start}-${end}`) || (end.length > 2 && isUsed(start) && isUsed(end));
       return isCompound || neverSplitsWords ? '-' : '';
     }),

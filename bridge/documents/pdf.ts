@@ -10,6 +10,7 @@ import { pageText } from './pdf-layout.ts';
 import { mendWords } from './pdf-words.ts';
 
 const DAMAGED_PAGE = '[This page is damaged.]';
+const hasText = (page: string) => page !== '' && page !== DAMAGED_PAGE;
 
 const annotationSchema = z.object({
   subtype: z.string().nullish(),
@@ -20,8 +21,11 @@ const annotationSchema = z.object({
   contentsObj: z.object({ str: z.string() }).optional(),
 });
 
-/** A part for each page. PDF.js runs a file's scripts only in its viewer, and is given nothing to fetch with. */
-export async function readPdf(bytes: Buffer, maps: CharacterMaps): Promise<Part[]> {
+/**
+ * A part for each page; with `only`, the other pages may be left empty. PDF.js runs a file's scripts only in its
+ * viewer, and is given nothing to fetch with.
+ */
+export async function readPdf(bytes: Buffer, maps: CharacterMaps, only?: number): Promise<Part[]> {
   const missingMaps: string[] = [];
   const hasHeader = bytes.subarray(0, 1024).includes('%PDF-');
   const task = getDocument({
@@ -42,18 +46,25 @@ export async function readPdf(bytes: Buffer, maps: CharacterMaps): Promise<Part[
   });
   try {
     const pdf = await task.promise.catch((error: unknown) => Promise.reject(refusal(error, hasHeader)));
-    const pages: string[] = [];
-    for (let number = 1; number <= pdf.numPages; number++) {
-      const page = pdf.getPage(number);
-      pages.push(await page.then(textOf).catch(() => DAMAGED_PAGE));
+    const pages = Array.from({ length: pdf.numPages }, () => '');
+    const first = Math.min(only ?? 1, pages.length) - 1;
+    // An empty page is told from a scanned document by reading on to one that has text.
+    for (let count = 0; count < pages.length; count++) {
+      const at = (first + count) % pages.length;
+      const text = await pdf
+        .getPage(at + 1)
+        .then(textOf)
+        .catch(() => DAMAGED_PAGE);
+      pages[at] = text;
+      if (only && hasText(text)) break;
     }
     const encoding = missingMaps[0] && `the encoding ${missingMaps[0]}, which Vaultroom does not have`;
-    if (pages.every((text) => text === '' || text === DAMAGED_PAGE)) {
+    if (!pages.some(hasText)) {
       if (encoding) throw new Error(`Its text is in ${encoding}. Print it to a new PDF.`);
       if (pages.length === 0 || pages.includes(DAMAGED_PAGE)) throw refusal('no page can be read', true);
       throw new Error('It has no text: its pages are scans, pictures or blank. Run it through OCR, such as OCRmyPDF.');
     }
-    if (encoding) pages[0] = `[Text is missing from this PDF: some is in ${encoding}.]\n\n${pages[0]}`;
+    if (encoding) pages[first] = `[Text is missing from this PDF: some is in ${encoding}.]\n\n${pages[first]}`;
     return mendWords(pages).map((text, at) => ({ page: at + 1, text }));
   } finally {
     await task.destroy();

@@ -14,7 +14,10 @@ import { defineTool, offset, page, type Tool } from './tool.ts';
 
 export function readLiveFile(vault: Vault, catalog: Catalog, documents: Documents): Tool {
   async function read(path: string, place: Place): Promise<ToolResult> {
-    if (isDocument(path)) return { text: showDocument(path, await documents.extract(path, { urgent: true }), place) };
+    if (isDocument(path)) {
+      const parts = place.page ? documents.extractPage(path, place.page) : documents.extract(path, { urgent: true });
+      return { text: showDocument(path, await parts, place) };
+    }
     if (isImage(path)) return { text: `[The image ${path}]`, image: readImage(vault, path) };
     return { text: vault.readTextFile(path) };
   }

@@ -83,7 +83,7 @@ test('read_live_file takes paths, names and links, pages a long file, and refuse
     'A/Twin.md': '\uFEFFa',
     'B/Twin.md': 'b',
     'long.txt': long,
-    'a.png': Buffer.from([137, 0, 0, 1]),
+    'a.bin': Buffer.from([137, 0, 0, 1]),
     'big.md': 'x'.repeat(20_000_001),
   });
   const { call } = await connectMcp(vault);
@@ -96,7 +96,7 @@ test('read_live_file takes paths, names and links, pages a long file, and refuse
   expect(await read('Twin')).toMatch(/Several files/);
   expect(await read('A')).toMatch(/is a folder/);
   expect(await read('Gone.md')).toMatch(/There is no file/);
-  expect(await read('a.png')).toMatch(/not UTF-8 text/);
+  expect(await read('a.bin')).toMatch(/not UTF-8 text/);
   expect(await read('big.md')).toMatch(/TEXT_FILE_BYTES/);
 
   let whole = '';

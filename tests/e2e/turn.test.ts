@@ -143,13 +143,13 @@ describe('the prompt', () => {
 
   test('carries an embedded image, unless the gate denies it', async () => {
     const { model, vault } = await setUp(() => 'A dot.', {
-      'Pictures/dot.png': 'open',
+      'Pictures/dot.png': 'GIF89a',
       'Private/scan.png': 'closed',
       'Vaultroom/Vaultroom.md': '---\nformat: 1\nexclude: [Private]\n---\n',
     });
     await vault.json(['say', '![[dot.png]] and ![[Private/scan.png]]']);
     const [{ body, prompt }] = model.requests;
-    expect(JSON.stringify(body).match(/data:image[^"]*/g)).toEqual([`data:image/png;base64,${btoa('open')}`]);
+    expect(JSON.stringify(body).match(/data:image[^"]*/g)).toEqual([`data:image/gif;base64,${btoa('GIF89a')}`]);
     expect(prompt).toContain('You cannot see the image Private/scan.png');
   });
 });
