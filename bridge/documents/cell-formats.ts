@@ -13,8 +13,8 @@ const BUILT_IN: [string, number[]][] = [
   ['mm:ss.0', [47, 80]],
   ['yyyy-mm-dd h:mm', [22, 77]],
   ['[h]:mm:ss', [46, 79]],
-  // Dates in some East Asian locales, and times in others.
-  ['?', [34, 35, 55, 56]],
+  // Dates in some East Asian locales, and times in others. A time of a day or more is shown with its date.
+  ['h:mm', [34, 35, 55, 56]],
 ];
 
 /** Excel keeps 15 digits, and writes out the binary noise after them. */
@@ -35,9 +35,10 @@ export function numberStyles(styles: XmlElement | undefined, countsFrom1904: boo
 function showFor(code: string, countsFrom1904: boolean): ShowNumber {
   // Postcodes, phone and article numbers, whose zeros belong to them.
   if (/^00[0\\ -]*$/.test(code)) return (value) => (Number.isInteger(value) ? format(code, value) : plainNumber(value));
-  if (code !== '?' && getFormatInfo(code).isPercent) return (value) => `${plainNumber(value * 100)}%`;
-  const kind = code === '?' ? 'time' : getFormatDateInfo(code).type;
-  if (kind === 'none') return plainNumber;
+  if (getFormatInfo(code).isPercent) return (value) => `${plainNumber(value * 100)}%`;
+  const { type, year, month, day, hours } = getFormatDateInfo(code);
+  if (type === 'none') return plainNumber;
+  const hasDate = year || month || day;
   const seconds = /s\]?\.0/i.test(code) ? 'ss.000' : 'ss';
   if (/\[(h+|m+|s+)\]/i.test(code))
     return (value) => (value < 0 ? '-' : '') + format(`[h]:mm:${seconds}`, Math.abs(value));
@@ -45,9 +46,9 @@ function showFor(code: string, countsFrom1904: boolean): ShowNumber {
     const serial = countsFrom1904 ? value + DAYS_FROM_1900_TO_1904 : value;
     // Excel's last day is 9999-12-31.
     if (value < 0 || serial >= 2_958_466) return plainNumber(value);
-    if (kind === 'time' && value < 1) return format(`hh:mm:${seconds}`, value);
+    if (!hasDate && value < 1) return format(`hh:mm:${seconds}`, value);
     return format(
-      kind !== 'datetime' && Number.isInteger(value) ? 'yyyy-mm-dd' : `yyyy-mm-dd hh:mm:${seconds}`,
+      !(hasDate && hours) && Number.isInteger(value) ? 'yyyy-mm-dd' : `yyyy-mm-dd hh:mm:${seconds}`,
       serial,
     );
   };
