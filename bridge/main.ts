@@ -3,7 +3,7 @@
 import { Cron } from 'croner';
 import { parseTranscriptName } from '../core/layout.ts';
 import { parentOf } from '../core/paths.ts';
-import type { Session } from '../core/protocol.ts';
+import type { Progress, Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
@@ -45,7 +45,9 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     !!parseTranscriptName(path) &&
     config().channels.some((channel) => chatFolderOf(channel) === parentOf(path));
   const documents = new Documents({ vault, device });
-  const search = new VaultSearch({ vault, catalog, device, isTranscript });
+  const events = new Events();
+  const onProgress = (progress?: Progress) => events.progress('Indexing the vault', progress);
+  const search = new VaultSearch({ vault, catalog, device, documents, isTranscript, onProgress });
   const memory = new Memory(vault, device, VERSION);
   const stores = { vault, catalog, transcripts, memory, search };
 
@@ -66,7 +68,6 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const pi = once(async (): Promise<Harness> => (await import('./harness/pi.ts')).createPiHarness(await models()));
   const harnesses = new Map([['pi', pi]]);
 
-  const events = new Events();
   const { publish, subscribe } = events;
   const memories = () => gatesOfAgents(vault, config()).flatMap((gate) => memory.pieces(gate).map(({ text }) => text));
   const meaning = new MeaningSearch({ vault, device, env, search, config, publish, memories });

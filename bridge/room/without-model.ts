@@ -3,7 +3,8 @@ import type { Message } from '../../core/message.ts';
 import { head, oneLine } from '../../core/text.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Memory } from '../memory/memory.ts';
-import type { VaultSearch } from '../search/vault-search.ts';
+import { scopeOf } from '../search/gate-scope.ts';
+import { TURN_PATIENCE_MS, type VaultSearch } from '../search/vault-search.ts';
 import { linkToMemory } from '../tools/material.ts';
 import { PROMPT_MEMORIES } from './prompt.ts';
 
@@ -18,7 +19,8 @@ export async function answerWithoutModel(
   { id, text }: Message,
 ): Promise<string> {
   const query = head(text, LIMITS.QUERY_CHARACTERS);
-  const hits = await search.search(query, { limit: PASSAGES * 2, scope: gate, except: id });
+  const options = { limit: PASSAGES * 2, scope: scopeOf(gate), except: id, plain: true, patienceMs: TURN_PATIENCE_MS };
+  const { hits, unindexed } = await search.search(query, options);
   // A question asked before matches itself best, and answers nothing.
   const passages = hits.filter((hit) => hit.id === undefined || oneLine(hit.text) !== oneLine(text)).slice(0, PASSAGES);
   const memories = await memory.recall(gate, query, PROMPT_MEMORIES);
@@ -36,6 +38,7 @@ export async function answerWithoutModel(
   return [
     `No model is set up yet, so I can only search. ${found.length > 0 ? 'These passages match best.' : 'Nothing in the vault or in my memory matches.'}`,
     ...found,
+    ...(unindexed > 0 ? ['The vault is still being indexed, so something may be missing. Ask again in a moment.'] : []),
     'To get answers, choose **Add a model** in the chat view, or run `vaultroom model PROVIDER/MODEL --key`.',
   ].join('\n\n');
 }

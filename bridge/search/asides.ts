@@ -3,7 +3,8 @@ import type { Range } from './sections.ts';
 // Code comes first, because nothing inside it is hidden. Whatever is opened is matched up to the end of the text if
 // need be, so that no stretch is searched twice.
 const CODE = /(`{3,20}|~{3,20})[^]*?(?:\1|$)|`[^`\n]*`?/;
-const HIDDEN = /(%%[^]*?(?:%%|$)|<!--[^]*?(?:-->|$)|\]\([^\t\n ()]*\)|<\/?[a-z][a-z\d]*(?: [^<>\n]*)?\/?>)/;
+const HIDDEN =
+  /(%%[^]*?(?:%%|$)|<!--[^]*?(?:-->|$)|\((?<=\]\()[^\t\n ()]*(?: "[^\n"]{0,200}")?\)|<\/?[a-z][a-z\d]*(?: [^<>\n]*)?\/?>)/;
 const SYNTAX = new RegExp(`${CODE.source}|${HIDDEN.source}`, 'g');
 
 /**

@@ -1,7 +1,9 @@
-import { isSpeech } from '../../core/message.ts';
+import { isSpeech, type Message } from '../../core/message.ts';
 import { parseTranscript } from '../../core/transcript.ts';
-import type { Passage } from './engine/passage.ts';
+import { passageAt, type Passage } from './engine/passage.ts';
+import { inlineTags } from './labels.ts';
 import { bomLength } from './note-passages.ts';
+import { tellsTime } from './periods.ts';
 
 /** A transcript is parsed in stretches of about this size, so that a large one does not hold the event loop. */
 const STRETCH_BYTES = 200_000;
@@ -20,14 +22,20 @@ export function* chatPassages(bytes: Buffer, from: number): Generator<Passage> {
       if (!block.message) continue;
       const blockStart = byteAt(block.start);
       parsed = byteAt(block.end);
-      if (!isSpeech(block.message)) continue;
-      const body = block.message.text;
-      yield { start: start + blockStart, end: start + parsed, headingStart: 0, headingEnd: 0, isMessage: true, body };
+      if (isSpeech(block.message)) yield passageOf(block.message, start + blockStart, start + parsed);
     }
     if (lineEnd < 0) return;
     start += parsed;
     stretchBytes = parsed === 0 ? stretchBytes * 2 : STRETCH_BYTES;
   }
+}
+
+function passageOf({ id, text, meta }: Message, start: number, end: number): Passage {
+  const passage = passageAt(start, end, text);
+  passage.tags = [...(meta.tags ?? []), ...inlineTags(text)].join('\n');
+  passage.time = Date.parse(meta.at);
+  passage.message = { id, author: meta.by, isQuestion: /[?？؟]/.test(text), tellsTime: tellsTime(text) };
+  return passage;
 }
 
 /**

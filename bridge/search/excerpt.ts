@@ -23,3 +23,20 @@ export function excerptOf(text: string, query: string): string {
   }
   return best.text;
 }
+
+/** A block ends at a blank line, unless its id follows that, and before the next item of a list. */
+const BLOCK_BREAK = /\n[\t\r ]*\n(?!\^)|\n(?=[\t ]*(?:[-*+]|\d+[.)]) )/;
+const BLOCK_ID = /(?:^|\s)\^([a-z\d-]+)\s*$/i;
+
+/** The id of the block of `passage` that holds most of the query's words, if it has one. */
+export function blockOf(passage: string, query: string): string | undefined {
+  const blocks = passage.split(BLOCK_BREAK);
+  if (blocks.length === 1) return BLOCK_ID.exec(passage)?.[1];
+  const wanted = queryTermsOf(query);
+  // Most terms are the start of their words. Where that fails, the link goes to the heading.
+  const worths = blocks
+    .map((block) => block.toLowerCase())
+    .map((block) => wanted.filter((term) => block.includes(term)).length);
+  const most = Math.max(...worths);
+  return most === 0 ? undefined : BLOCK_ID.exec(blocks[worths.indexOf(most)] ?? '')?.[1];
+}

@@ -1,8 +1,10 @@
 import { crc32 } from 'node:zlib';
 import { checkLimit } from '../../core/limits.ts';
+import { isDocument, type Part } from '../documents/documents.ts';
 import { withOpenFile, type OpenFile } from '../vault/open-file.ts';
 import { isBinary, type Stamp, type Vault } from '../vault/vault.ts';
 import { chatPassages } from './chat-passages.ts';
+import { DocumentText } from './document-text.ts';
 import { saveStrings, type SavedArrays } from './engine/arrays.ts';
 import { Engine } from './engine/engine.ts';
 import { filePassages } from './note-passages.ts';
@@ -18,7 +20,7 @@ const SAVED_NUMBERS = 6;
 
 export function isSearchable(path: string): boolean {
   const dot = path.lastIndexOf('.');
-  return dot > 0 && EXTENSIONS.has(path.slice(dot + 1).toLowerCase());
+  return dot > 0 && (EXTENSIONS.has(path.slice(dot + 1).toLowerCase()) || isDocument(path));
 }
 
 /** A file as it was when indexed. */
@@ -35,6 +37,8 @@ export class FileIndex {
   readonly files = new Map<string, IndexedFile>();
   /** What it would cost to repeat all changes since this object was made, in bytes indexed. */
   work = 0;
+  /** The file that an update is in the middle of. */
+  unfinished: string | undefined;
 
   /** What it would cost to index everything again, in the same unit. */
   get worth(): number {
@@ -46,7 +50,7 @@ export class FileIndex {
   /** Indexes a file as it is now, a passage a step. If it throws or is stopped early, the file is out of the index. */
   *update(vault: Vault, path: string, isTranscript: boolean): Generator<void> {
     const known = this.files.get(path);
-    this.files.delete(path);
+    this.#begin(path);
     try {
       const { stamp, bytes } = withOpenFile(vault, path, (file) => readText(file, isTranscript));
       const wasAppended = isTranscript && known && crc32(bytes.subarray(0, known.settled)) === known.checksum;
@@ -65,8 +69,34 @@ export class FileIndex {
       this.files.set(path, { size, mtimeMs, ctimeMs, isTranscript, settled, checksum });
       this.work += FILE_COST + bytes.length - from;
     } finally {
-      if (!this.files.has(path)) this.engine.remove(path);
+      this.#end(path);
     }
+  }
+
+  /** Like `update`, for a document whose text has been extracted. */
+  *updateDocument(path: string, { stamp, parts }: { stamp: Stamp; parts: Part[] }): Generator<void> {
+    this.#begin(path);
+    try {
+      this.engine.remove(path);
+      for (const passage of new DocumentText(parts).passages(path)) {
+        this.engine.add(path, passage);
+        yield;
+      }
+      this.files.set(path, { ...stamp, isTranscript: false, settled: 0, checksum: 0 });
+      this.work += FILE_COST + stamp.size;
+    } finally {
+      this.#end(path);
+    }
+  }
+
+  #begin(path: string): void {
+    this.files.delete(path);
+    this.unfinished = path;
+  }
+
+  #end(path: string): void {
+    if (!this.files.has(path)) this.engine.remove(path);
+    this.unfinished = undefined;
   }
 
   remove(path: string): void {

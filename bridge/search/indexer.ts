@@ -1,9 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { codeOf, messageOf, type Problem } from '../../core/errors.ts';
+import type { Progress } from '../../core/protocol.ts';
 import type { Device } from '../device/device.ts';
+import { isDocument, type Documents, type Part } from '../documents/documents.ts';
 import type { Catalog } from '../vault/catalog.ts';
-import { isSameStamp, type Vault } from '../vault/vault.ts';
+import { isSameStamp, type Stamp, type Vault } from '../vault/vault.ts';
+import type { Scope } from './engine/passage.ts';
 import { FileIndex, isSearchable } from './file-index.ts';
+import { ProgressMeter } from './progress-meter.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** How long indexing holds the event loop at a time. */
@@ -17,20 +21,30 @@ export interface Parts {
   vault: Vault;
   catalog: Catalog;
   device: Device;
+  documents: Pick<Documents, 'extract' | 'cached' | 'forget'>;
   isTranscript(path: string): boolean;
+  /** Called now and then while indexing takes long, and with undefined when that is over. */
+  onProgress?(progress: Progress | undefined): void;
 }
 
 /** Keeps a FileIndex in step with the catalog, and its snapshot near enough. */
 export class Indexer {
   index = new FileIndex();
+  /** Each is told of every path whose passages have changed. */
   readonly listeners = new Set<(path: string) => void>();
 
   readonly #parts: Parts;
   readonly #snapshot: Snapshot;
+  readonly #meter: ProgressMeter;
   readonly #pending = new Set<string>();
+  /** Documents whose text is not there yet. They hold up no other file. */
+  readonly #unread = new Set<string>();
+  readonly #extracts = new Map<string, { stamp: Stamp; parts: Part[] }>();
   readonly #faults = new Map<string, unknown>();
   #started: Promise<void> | undefined;
   #running: Promise<void> | undefined;
+  #extracting: Promise<void> | undefined;
+  #busySince = 0;
   #quiet: NodeJS.Timeout | undefined;
   #upkeep: NodeJS.Timeout | undefined;
   #isClosed = false;
@@ -38,6 +52,7 @@ export class Indexer {
   constructor(parts: Parts) {
     this.#parts = parts;
     this.#snapshot = new Snapshot(parts.device);
+    this.#meter = new ProgressMeter((progress) => parts.onProgress?.(progress));
   }
 
   get problems(): Problem[] {
@@ -45,23 +60,34 @@ export class Indexer {
     return problems.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
-  start(): Promise<void> {
-    return (this.#started ??= this.#start());
+  /**
+   * Calls `use` at a moment when the index holds every change that the catalog has reported, or else at `deadline`,
+   * by `performance.now`. Documents that have already kept others waiting for that long are not waited for again.
+   */
+  async whenCurrent<T>(use: (index: FileIndex) => T, deadline = Infinity): Promise<T> {
+    const patience = deadline - performance.now();
+    await (this.#started ??= this.#start());
+    while (!this.#isClosed) {
+      const work = this.#running || this.#pending.size > 0 ? this.#catchUp() : this.#extracting;
+      const left = (this.#running ? deadline : Math.min(deadline, this.#busySince + patience)) - performance.now();
+      if (!work || left <= 0) return use(this.index);
+      await within(left, work);
+    }
+    throw new Error('Search has stopped, because the bridge is closing.');
   }
 
-  /** Calls `use` at a moment when the index holds every change that the catalog has reported. */
-  async whenCurrent<T>(use: (index: FileIndex) => T): Promise<T> {
-    await this.start();
-    while (!this.#isClosed && (this.#running || this.#pending.size > 0)) await this.#catchUp();
-    if (this.#isClosed) throw new Error('Search has stopped, because the bridge is closing.');
-    return use(this.index);
+  /** How many files in `scope` are still to be indexed. */
+  countWaiting(scope: Scope): number {
+    const waiting = new Set([...this.#pending, ...this.#unread]);
+    if (this.index.unfinished !== undefined) waiting.add(this.index.unfinished);
+    return [...waiting].filter((path) => scope.maySearch(path)).length;
   }
 
   /** For a file that turned out to differ from the index before the catalog said so. */
   recheck(path: string): void {
     try {
       this.#parts.catalog.refresh(path);
-      this.#pending.add(path);
+      this.#queue(path);
     } catch (error) {
       this.#fail(path, error);
     }
@@ -82,18 +108,15 @@ export class Indexer {
     if (this.#isClosed) return;
     catalog.onChange((path) => this.#queue(path));
     this.#upkeep = setInterval(() => this.#keepUp(), UPKEEP_MS).unref();
+    let kept = 0;
+    for (const [path, stamp] of catalog.files) {
+      const known = this.index.files.get(path);
+      if (known) kept++;
+      const isCurrent = isSameStamp(known, stamp) && known?.isTranscript === this.#parts.isTranscript(path);
+      if (!isCurrent && isSearchable(path)) this.#pending.add(path);
+    }
+    if (kept === this.index.files.size) return;
     for (const path of this.index.files.keys()) if (!catalog.files.has(path)) this.#pending.add(path);
-    for (const path of catalog.files.keys()) if (isSearchable(path) && !this.#isCurrent(path)) this.#pending.add(path);
-    const isBuild = this.#pending.size > this.index.files.size;
-    await this.#catchUp();
-    if (isBuild) this.index.engine.compact();
-  }
-
-  #isCurrent(path: string): boolean {
-    const known = this.index.files.get(path);
-    return (
-      isSameStamp(known, this.#parts.catalog.files.get(path)) && known?.isTranscript === this.#parts.isTranscript(path)
-    );
   }
 
   #queue(path: string): void {
@@ -115,33 +138,88 @@ export class Indexer {
   }
 
   async #run(): Promise<void> {
+    const isBuild = this.#pending.size > this.index.files.size;
     const steps = this.#steps();
     for (let sliceStart = performance.now(); !this.#isClosed && !steps.next().done;) {
       if (performance.now() - sliceStart < SLICE_MS) continue;
+      this.#report();
       await setImmediate();
       sliceStart = performance.now();
     }
     steps.return(undefined);
+    if (isBuild && !this.#isClosed) this.index.engine.compact();
+    this.#report();
   }
 
   *#steps(): Generator<void> {
-    const { vault, catalog } = this.#parts;
+    const { vault, catalog, documents } = this.#parts;
     for (const path of this.#pending) {
+      const stamp = catalog.files.get(path);
+      const extract = this.#extracts.get(path);
       this.#pending.delete(path);
+      this.#extracts.delete(path);
       this.#faults.delete(path);
       try {
-        if (catalog.files.has(path)) yield* this.index.update(vault, path, this.#parts.isTranscript(path));
-        else this.index.remove(path);
+        if (stamp && !isDocument(path)) yield* this.index.update(vault, path, this.#parts.isTranscript(path));
+        else if (extract && isSameStamp(extract.stamp, stamp)) yield* this.index.updateDocument(path, extract);
+        else {
+          this.index.remove(path);
+          if (stamp) this.#extract(path);
+          else if (isDocument(path)) documents.forget(path);
+        }
       } catch (error) {
         this.#fail(path, error);
       }
+      if (!this.#unread.has(path)) this.#meter.step();
       for (const listener of this.listeners) listener(path);
       yield;
     }
+  }
+
+  #extract(path: string): void {
+    this.#unread.add(path);
+    if (this.#extracting) return;
+    this.#busySince = performance.now();
+    this.#extracting = this.#extractAll();
+  }
+
+  async #extractAll(): Promise<void> {
+    const { catalog, documents } = this.#parts;
+    // The run that found the first document goes on first.
+    await setImmediate();
+    for (const path of this.#unread) {
+      const stamp = catalog.files.get(path);
+      try {
+        if (stamp && !this.#isClosed) this.#extracts.set(path, { stamp, parts: await documents.extract(path) });
+      } catch (error) {
+        // A file that changed meanwhile gets another try.
+        if (stamp === catalog.files.get(path)) this.#fail(path, error);
+      }
+      this.#unread.delete(path);
+      if (this.#isClosed) break;
+      if (this.#faults.has(path)) this.#meter.step();
+      else this.#pending.add(path);
+      while (this.#pending.has(path) && !this.#isClosed) await this.#catchUp();
+      this.#report();
+    }
+    this.#extracting = undefined;
+  }
+
+  #report(): void {
+    this.#meter.report(this.#isClosed ? 0 : this.#pending.size + this.#unread.size + Number(!!this.index.unfinished));
   }
 
   #fail(path: string, error: unknown): void {
     this.index.remove(path);
     if (codeOf(error) !== 'ENOENT') this.#faults.set(path, error);
   }
+}
+
+/** Waits for `work`, but no longer than `ms`. */
+async function within(ms: number, work: Promise<void>): Promise<void> {
+  if (ms === Infinity) return work;
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]).finally(() =>
+    clearTimeout(timer),
+  );
 }

@@ -1,8 +1,11 @@
 import { baseName, isNote, withoutMd } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
 import { Asides } from './asides.ts';
-import type { Fields, Passage } from './engine/passage.ts';
+import { passageAt, type Passage } from './engine/passage.ts';
+import { inlineTags, listedTags } from './labels.ts';
+import { dayInName } from './periods.ts';
 import { piecesOf, sectionsOf, type Range } from './sections.ts';
+import { csvTables, markdownTables, type Table } from './tables.ts';
 
 /** Every passage repeats the note's names, so their length is bounded. */
 const CONTEXT_CHARACTERS = 300;
@@ -12,36 +15,51 @@ const CONTEXT_CHARACTERS = 300;
  * parsed: that would take longer than all the rest of indexing, and would fail on a note with one typing error.
  */
 const LABEL = /^["']?(?:(title|alias(?:es)?)|tags?)["']?[\t ]*:(.*(?:\r?\n[\t -].*)*)/gim;
-const INLINE_TAG = /(?<!\S)#[\p{L}_\u2060][\p{L}\p{M}\p{N}_/-]*/gu;
+/** Looser than labels.ts: this only picks words that weigh more. */
+const INLINE_TAG = /#(?<!\S#)[\p{L}_\u2060][\p{L}\p{M}\p{N}_/-]*/gu;
+/** An image, or a Markdown link, of which Asides may have left only the brackets and the text. */
+const IMAGE_OR_LINK = /!\[.*|\[[^[\]\n]*\](?:\([^()\n]*\)|(?!\]))/g;
 
-interface Labels {
+/** What is said of a whole file. */
+export interface Labels {
   names: string[];
-  /** Tags, and other words that say what the whole note is about. */
+  /** Words that say what it is about. */
   topic: string;
+  tags?: string[];
+  time?: number;
+}
+
+export function labelsOfFile(path: string): Labels {
+  const name = baseName(path);
+  return { names: [withoutMd(name)], topic: '', time: dayInName(name) };
 }
 
 /** The passages of a note or a plain-text file. There is always one, so that an empty file is found by its name. */
 export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
   const raw = bytes.toString('latin1');
   const start = bomLength(bytes);
-  const labels = { names: [withoutMd(baseName(path))], topic: '' };
+  const labels = labelsOfFile(path);
   if (!isNote(path)) {
-    yield* labelled(plainPassages(raw, start), labels);
+    yield* labelled(plainPassages(raw, { start, end: raw.length }, /\.[ct]sv$/i.test(path)), labels);
     return;
   }
 
   const { yaml, body } = splitNote(raw.slice(start));
+  if (/#(?<!\S#)[^\s#]|\xc2\xa0#|\xe3\x80\x80#/.test(body)) labels.tags = inlineTags(decode(body));
   if (yaml !== undefined) {
     const properties = decode(yaml);
-    for (const [, name, value = ''] of properties.matchAll(LABEL)) {
+    labels.tags = listedTags(properties).concat(labels.tags ?? []);
+    const others = properties.replace(LABEL, (_, name: string | undefined, value: string) => {
       if (name === undefined) labels.topic += ` ${value}`;
       else labels.names = labels.names.concat(value.split(name.toLowerCase() === 'title' ? '\n' : /[\n,]/));
-    }
-    const yamlStart = raw.indexOf('\n') + 1;
-    const hasOthers = properties.replace(LABEL, '').trim() !== '';
-    for (const piece of hasOthers ? piecesOf(raw, { start: yamlStart, end: yamlStart + yaml.length }) : []) {
-      const others = decode(raw.slice(piece.start, piece.end)).replace(LABEL, '');
-      yield passageAt(piece, undefined, { body: others, context: contextOf(labels) });
+      return '';
+    });
+    const yamlStart = raw.indexOf('\n', raw.indexOf('---')) + 1;
+    for (const piece of others.trim() === '' ? [] : piecesOf(raw, { start: yamlStart, end: yamlStart + yaml.length })) {
+      const passage = passageAt(piece.start, piece.end, decode(raw.slice(piece.start, piece.end)).replace(LABEL, ''));
+      passage.context = contextOf(labels);
+      passage.time = labels.time ?? 0;
+      yield passage;
     }
   }
   yield* labelled(markdownPassages(raw, raw.length - body.length), labels);
@@ -56,58 +74,91 @@ export function bomLength(bytes: Buffer): number {
   return bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
 }
 
-function* plainPassages(raw: string, start: number): Generator<Passage> {
-  for (const piece of piecesOf(raw, { start, end: raw.length })) {
-    yield passageAt(piece, undefined, { body: decode(raw.slice(piece.start, piece.end)) });
+/** The passages of text with no markup, in bytes read as Latin-1. */
+export function* plainPassages(raw: string, range: Range, isCsv: boolean): Generator<Passage> {
+  const tables = isCsv ? csvTables(raw, range) : [];
+  for (const { start, end } of piecesOf(raw, range)) {
+    yield withHeader(passageAt(start, end, decode(raw.slice(start, end))), raw, tables);
   }
 }
 
 function* markdownPassages(raw: string, from: number): Generator<Passage> {
   for (const section of sectionsOf(raw, from)) {
-    const headings = section.headings.map(({ start, end }) => decode(raw.slice(start, end)));
-    const heading = headings.pop() ?? '';
+    const own = section.headings.at(-1);
+    const heading = own ? decode(raw.slice(own.start, own.end)) : '';
+    let outer = '';
+    for (const range of section.headings) if (range !== own) outer += ` ${decode(raw.slice(range.start, range.end))}`;
     const asides = new Asides(raw, section);
+    let tables: Table[] | undefined;
     for (const piece of piecesOf(raw, section)) {
       const { shown, aside } = asides.split(piece);
-      const body = decode(shown);
-      const tags = (body.includes('#') && body.match(INLINE_TAG)) || [];
-      const fields = { body, topic: [heading, ...tags].join(' '), context: headings.join(' '), aside: decode(aside) };
-      yield passageAt(piece, section.headings.at(-1), fields);
+      const passage = passageAt(piece.start, piece.end, decode(shown).trim());
+      const tags = passage.body.includes('#') && passage.body.match(INLINE_TAG);
+      passage.aside = decode(aside);
+      // A heading does not speak for a passage that shows nothing.
+      if (passage.body === '') passage.context = `${outer} ${heading}`;
+      else {
+        passage.context = outer;
+        passage.topic = tags ? `${heading} ${tags.join(' ')}` : heading;
+      }
+      passage.headingStart = own?.start ?? 0;
+      passage.headingEnd = own?.end ?? 0;
+      yield piece.start === section.start
+        ? passage
+        : withHeader(passage, raw, (tables ??= markdownTables(raw, section)));
     }
   }
 }
 
-/** Gives the labels to the opening passage, which is the first with words to read, and the names to all as context. */
-function* labelled(passages: Iterable<Passage>, labels: Labels): Generator<Passage> {
+/** Gives a passage that starts inside a table the header row. Passages come in order, and tables passed are dropped. */
+function withHeader(passage: Passage, raw: string, tables: Table[]): Passage {
+  while (tables[0] && tables[0].end <= passage.start) tables.shift();
+  if (!tables[0] || passage.start < tables[0].start) return passage;
+  const { start, end } = tables[0].header;
+  passage.headerStart = start;
+  passage.headerEnd = end;
+  passage.context += ` ${decode(raw.slice(start, end))}`;
+  return passage;
+}
+
+/**
+ * Gives the labels to the opening passage, which is the first with words to read, and the names to all as context.
+ * A note with only other passages is a stub, with nothing to say on its name, so that weighs only as a heading does.
+ */
+export function* labelled(passages: Iterable<Passage>, labels: Labels): Generator<Passage> {
+  const { tags = [], time = 0 } = labels;
   const context = contextOf(labels);
-  const open = (passage: Passage) =>
-    Object.assign(passage, { names: labels.names.join('\n'), topic: `${passage.topic} ${labels.topic}` });
+  const open = (passage: Passage, isStub: boolean) => {
+    if (!isStub) passage.names = labels.names.join('\n');
+    passage.topic += ` ${labels.topic} ${isStub ? labels.names.join(' ') : ''}`;
+    passage.tags = tags.join('\n');
+    passage.time = time;
+    passage.isOpening = true;
+    return passage;
+  };
   let waiting: Passage[] | undefined = [];
   for (const passage of passages) {
-    passage.context = `${passage.context} ${context}`;
+    passage.context += ` ${context}`;
+    passage.time = time;
     if (!waiting) yield passage;
-    else if (!hasWords(passage.body)) waiting.push(passage);
+    else if (!hasWords(passage)) waiting.push(passage);
     else {
       yield* waiting;
       waiting = undefined;
-      yield open(passage);
+      yield open(passage, false);
     }
   }
   if (!waiting) return;
-  const [first = passageAt({ start: 0, end: 0 }, undefined, { body: '' }), ...others] = waiting;
-  yield open(first);
-  yield* others;
+  const [first] = waiting;
+  // Where the first passage shows nothing, its heading stands for the note.
+  const opening = first?.body ? waiting.shift() : first && passageAt(first.headingStart, first.headingEnd, '');
+  yield open(opening ?? passageAt(0, 0, ''), first !== undefined);
+  yield* waiting;
 }
 
-/** An image's description does not count, so that a banner does not stand for its note. */
-function hasWords(body: string): boolean {
-  return /[\p{L}\p{N}]/u.test(body.replace(/!\[.*/g, ''));
-}
-
-function passageAt({ start, end }: Range, heading: Range | undefined, fields: Partial<Fields>): Passage {
-  const { body = '', names = '', topic = '', context = '', aside = '' } = fields;
-  const { start: headingStart = 0, end: headingEnd = 0 } = heading ?? {};
-  return { start, end, headingStart, headingEnd, isMessage: false, body, names, topic, context, aside };
+/** Images and links to the web do not count, so that a banner, a row of badges or a footer does not stand for its note. */
+function hasWords({ body }: Passage): boolean {
+  return /[\p{L}\p{N}]/u.test(body.replace(IMAGE_OR_LINK, ''));
 }
 
 function contextOf({ names }: Labels): string {

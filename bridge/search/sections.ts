@@ -7,7 +7,7 @@ export interface Range {
   end: number;
 }
 
-/** The text between one heading and the next. */
+/** The text between one heading or rule and the next. */
 export interface Section extends Range {
   /** The text of its heading, last, and of those above it. */
   headings: Range[];
@@ -16,9 +16,11 @@ export interface Section extends Range {
 const PASSAGE_BYTES = 1200;
 /** A longer line is prose that happens to start with `#`. */
 const HEADING_BYTES = 500;
+/** The level of a rule: below every heading's. */
+const RULE = 7;
 
 const STRUCTURE =
-  /^(?: {0,3}(#{1,6})[\t ]+(?=[^\t\r\n ])|(?:[\t >]|[-*+] ){0,40}(```+|~~~+)| {0,3}(==+|--+)(?=[\t ]*$))(.*)/gm;
+  /^(?: {0,3}(#{1,6})[\t ]+(?=[^\t\r\n ])|(?:[\t >]|[-*+] ){0,40}(```+|~~~+)| {0,3}(==+|--+|\*\*\*+|___+)(?=[\t ]*$))(.*)/gm;
 
 /** Where to end a passage, best first: at a paragraph, line, sentence (also with 。) or word. */
 const BREAKS = [
@@ -28,25 +30,31 @@ const BREAKS = [
   [' ', '\t', ','],
 ];
 
-/** Splits Markdown at its headings. A heading with nothing under it is its own text, so that it can be found. */
+/**
+ * Splits Markdown at its headings, and at rules such as the `---` between slides. A heading with nothing under it is
+ * its own text, so that it can be found.
+ */
 export function* sectionsOf(raw: string, from: number): Generator<Section> {
   let trail: (Range & { level: number })[] = [];
   let start = from;
-  function* close(end: number, nextLevel: number): Generator<Section> {
-    const text = trimmed(raw, start, end);
+  let isBare = false;
+  for (const { line, text, level } of dividersOf(raw, from)) {
+    const body = trimmed(raw, start, line.start);
     const own = trail.at(-1);
-    if (text.start < text.end) yield { ...text, headings: trail };
-    else if (own && nextLevel <= own.level) yield { start: own.start, end: own.end, headings: trail };
-  }
-  for (const { line, text, level } of headingsOf(raw, from)) {
-    yield* close(line.start, level);
-    trail = [...trail.filter((outer) => outer.level < level), { ...text, level }];
+    if (body.start < body.end) {
+      isBare = false;
+      yield { start: body.start, end: body.end, headings: trail };
+    } else if (own && isBare && level <= own.level) yield { start: own.start, end: own.end, headings: trail };
     start = line.end;
+    if (level === RULE) continue;
+    trail = trail.filter((outer) => outer.level < level);
+    trail.push({ start: text.start, end: text.end, level });
+    isBare = true;
   }
-  yield* close(raw.length, 0);
 }
 
-function* headingsOf(raw: string, from: number): Generator<{ line: Range; text: Range; level: number }> {
+/** Headings and rules, and at last the end of the text, with the level 0. */
+function* dividersOf(raw: string, from: number): Generator<{ line: Range; text: Range; level: number }> {
   let openFence: string | undefined;
   let previousEnd = from;
   for (const match of raw.slice(from).matchAll(STRUCTURE)) {
@@ -65,13 +73,15 @@ function* headingsOf(raw: string, from: number): Generator<{ line: Range; text: 
       // An underlined heading is one line that stands apart from what is above it.
       const above = raw.slice(Math.max(previousEnd, start - HEADING_BYTES), start);
       const title = /(?:^\r?\n?|\n\r?\n)(?![-*+>|#\t ]|\d+\. )(.+\r?\n)$/.exec(above)?.[1];
-      if (title !== undefined && title.length < HEADING_BYTES - 4) {
+      if (title !== undefined && /[=-]/.test(underline) && title.length < HEADING_BYTES - 4) {
         const line = { start: start - title.length, end };
         yield { line, text: trimmed(raw, line.start, start), level: underline.startsWith('=') ? 1 : 2 };
-      }
+      } else if (/^[-*_]{3}/.test(underline)) yield { line: { start, end }, text: { start, end }, level: RULE };
     }
     previousEnd = end;
   }
+  const last = { start: raw.length, end: raw.length };
+  yield { line: last, text: last, level: 0 };
 }
 
 /** Cuts a range into pieces short enough to show as hits. */

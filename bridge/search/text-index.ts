@@ -1,5 +1,6 @@
 import { Engine } from './engine/engine.ts';
 import { bodyPassages } from './note-passages.ts';
+import { plainQuery } from './query.ts';
 
 const EVERYTHING = { maySearch: () => true };
 
@@ -26,9 +27,11 @@ export class TextIndex {
   /**
    * One hit a key, for entries that share a word with the query, stop words aside.
    * `text` is the body's best passage; for an empty body, the description or else the title.
+   * With `guesses`, a word that finds nothing is taken for a typo or a beginning.
    */
-  search(query: string, limit: number): { key: string; score: number; text: string }[] {
-    const matches = this.#engine.search(query, { limit, perNote: 1, scope: EVERYTHING, acceptsStopWords: false });
+  search(query: string, limit: number, { guesses = false } = {}): { key: string; score: number; text: string }[] {
+    const request = { limit, perNote: 1, scope: EVERYTHING, acceptsStopWords: false, guesses };
+    const matches = this.#engine.search(plainQuery(query), request);
     return matches.map(({ source: key, score, start, end }) => {
       const entry = this.#entries.get(key);
       return { key, score, text: entry?.body.toString('utf8', start, end) || (entry?.summary ?? '') };

@@ -1,25 +1,37 @@
 import type { Problem } from '../../core/errors.ts';
-import { withOpenFile } from '../vault/open-file.ts';
-import { isSameStamp } from '../vault/vault.ts';
 import type { Match, Scope } from './engine/passage.ts';
 import type { FileIndex } from './file-index.ts';
-import { readHit, type Hit } from './hit.ts';
+import { readHits } from './hit-reader.ts';
+import type { Hit } from './hit.ts';
 import { Indexer, type Parts } from './indexer.ts';
-import type { Meaning, Passages, Rerank } from './rerank.ts';
+import { parseQuery, plainQuery } from './query.ts';
+import type { Meaning, Passages } from './rerank.ts';
 import { VERSION } from './snapshot.ts';
 
 const PASSAGES_PER_NOTE = 3;
 /** A file that changes under this many searches in a row is left out of the answer. */
 const RECHECKS = 3;
+/** How long a turn waits for the index, before it goes on with what is there. */
+export const TURN_PATIENCE_MS = 5000;
 
 interface Options {
   limit: number;
   scope: Scope;
   /** A message id to leave out. */
   except?: string;
+  /** The query is ordinary text, in which quotes and filters mean nothing. */
+  plain?: boolean;
+  /** How long to wait for indexing. Without it, the search waits to the end. */
+  patienceMs?: number;
 }
 
-/** Search over the vault's notes, text files and transcripts. docs/search.md says how hits are ranked. */
+export interface Found {
+  hits: Hit[];
+  /** How many files in the scope were still to be indexed, and so not searched. */
+  unindexed: number;
+}
+
+/** Search over the vault's notes, documents and transcripts. docs/search.md says how hits are ranked. */
 export class VaultSearch implements Passages {
   /** Search by meaning, where it is on. */
   meaning: Meaning | undefined;
@@ -35,22 +47,35 @@ export class VaultSearch implements Passages {
 
   /** The first call loads the snapshot and catches up with the vault. */
   ready(): Promise<void> {
-    return this.#indexer.start();
+    return this.#indexer.whenCurrent(() => undefined);
   }
 
   /** The best hits that `scope` allows. Their text is read from the files, as they are now. */
-  async search(query: string, options: Options): Promise<Hit[]> {
-    const { limit, scope, except } = options;
-    const rerank: Rerank | undefined = await this.meaning?.(query);
-    // Copies of a message and changed files show only when read, and may call for another round with more matches.
-    for (let round = 1, wanted = except === undefined ? limit : limit + 1; ; round++) {
-      const request = { limit: wanted, scope, perNote: PASSAGES_PER_NOTE, acceptsStopWords: true, rerank };
-      const { hits, hasMore, metChange } = await this.#indexer.whenCurrent((index) => {
-        const matches = index.engine.search(query, request);
-        return { ...this.#read(index, matches, query, options), hasMore: matches.length === wanted };
+  async search(text: string, options: Options): Promise<Found> {
+    const { limit, scope, except, patienceMs = Infinity } = options;
+    const deadline = performance.now() + patienceMs;
+    const query = options.plain ? plainQuery(text) : parseQuery(text);
+    const rerank = this.meaning && query.words !== '' ? await this.meaning(query.words) : undefined;
+    const answer = (index: FileIndex, wanted: number) => {
+      const matches = index.engine.search(query, {
+        limit: wanted,
+        perNote: PASSAGES_PER_NOTE,
+        scope,
+        acceptsStopWords: true,
+        guesses: true,
+        except,
+        unfinished: index.unfinished,
+        changedAt: (path) => index.files.get(path)?.mtimeMs,
+        rerank,
       });
+      const { hits, metChange } = this.#read(index, matches, query.words, limit);
+      return { hits, metChange, hasMore: matches.length === wanted };
+    };
+    // Copies of a message and changed files show only when read, and may call for another round with more matches.
+    for (let round = 1, wanted = limit; ; round++) {
+      const { hits, hasMore, metChange } = await this.#indexer.whenCurrent((index) => answer(index, wanted), deadline);
       if (hits.length < limit && hasMore) wanted *= 4;
-      else if (!metChange || round > RECHECKS) return hits;
+      else if (!metChange || round > RECHECKS) return { hits, unindexed: this.#indexer.countWaiting(scope) };
     }
   }
 
@@ -64,16 +89,8 @@ export class VaultSearch implements Passages {
   }
 
   textsOf(path: string): Hit[] | undefined {
-    const { files, engine } = this.#indexer.index;
-    try {
-      return withOpenFile(this.#parts.vault, path, (file) =>
-        isSameStamp(file.stamp, files.get(path))
-          ? engine.passagesOf(path).flatMap((match) => readHit(file, match, '') ?? [])
-          : undefined,
-      );
-    } catch {
-      return undefined;
-    }
+    const { index } = this.#indexer;
+    return readHits(this.#parts, index, path, index.engine.passagesOf(path));
   }
 
   onChange(listener: (path: string) => void): void {
@@ -94,31 +111,27 @@ export class VaultSearch implements Passages {
     return this.#indexer.close();
   }
 
-  #read(index: FileIndex, matches: Match[], query: string, { limit, except }: Options) {
+  #read(index: FileIndex, matches: Match[], words: string, limit: number) {
     const hits: Hit[] = [];
-    const shown = new Set([except]);
-    const changed = new Set<string>();
-    for (const match of matches) {
+    const shown = new Set<string | undefined>();
+    /** By path, its hits that are still to come. A file is opened once. */
+    const read = new Map<string, Hit[] | undefined>();
+    for (const { source } of matches) {
       if (hits.length === limit) break;
-      const hit = this.#readIfCurrent(index, match, query);
-      if (!hit) changed.add(match.source);
-      else if (hit.id === undefined || !shown.has(hit.id)) hits.push(hit);
+      if (!read.has(source)) {
+        const own = matches.filter((match) => match.source === source);
+        read.set(source, readHits(this.#parts, index, source, own, words));
+      }
+      const hit = read.get(source)?.shift();
+      if (hit && (hit.id === undefined || !shown.has(hit.id))) hits.push(hit);
       shown.add(hit?.id);
     }
-    for (const path of changed) this.#indexer.recheck(path);
-    return { hits, metChange: changed.size > 0 };
-  }
-
-  #readIfCurrent(index: FileIndex, match: Match, query: string): Hit | undefined {
-    const known = index.files.get(match.source);
-    if (known?.isTranscript !== this.#parts.isTranscript(match.source)) return undefined;
-    try {
-      return withOpenFile(this.#parts.vault, match.source, (file) =>
-        isSameStamp(file.stamp, known) ? readHit(file, match, query) : undefined,
-      );
-    } catch {
-      // Indexing the file again meets the same fault, and records it.
-      return undefined;
+    let metChange = false;
+    for (const [path, left] of read) {
+      if (left) continue;
+      this.#indexer.recheck(path);
+      metChange = true;
     }
+    return { hits, metChange };
   }
 }

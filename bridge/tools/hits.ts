@@ -25,8 +25,12 @@ export const hitsOutput = z.object({
       link: z.string().optional().describe('A wikilink that opens the hit in Obsidian'),
       title: z.string().optional(),
       heading: z.string().optional(),
+      block: z.string().optional(),
+      page: z.number().optional(),
+      sheet: z.string().optional(),
       from: z.string().optional(),
       at: z.string().optional(),
     }),
   ),
+  unindexed: z.number().optional().describe('How many files were still to be indexed'),
 });

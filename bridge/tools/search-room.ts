@@ -1,5 +1,7 @@
+import { isNote } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
-import type { VaultSearch } from '../search/vault-search.ts';
+import { scopeOf } from '../search/gate-scope.ts';
+import { TURN_PATIENCE_MS, type VaultSearch } from '../search/vault-search.ts';
 import { hitsOutput, searchInput } from './hits.ts';
 import { tagged } from './material.ts';
 import { defineTool, page, type Tool } from './tool.ts';
@@ -8,19 +10,24 @@ export function searchRoom(search: VaultSearch): Tool {
   return defineTool({
     name: 'search_room',
     title: 'Search the room',
-    description:
-      "Searches the vault's notes and this channel's files and whole chat history. Any word may match, and passages that match more come first. Use words that the text would contain, and try others when nothing fits.",
+    description: `Searches notes, documents and this channel's whole chat. Any word may match; more matches rank higher. Use words that the text would contain, and try others when nothing fits. Narrow with "exact phrase", path:Folder, tag:x, from:Name, after:/before:/on:2026-05-08.`,
     readOnly: true,
     input: searchInput(10),
     output: hitsOutput,
     activity: ({ query }) => `Searching for “${oneLine(query, 80)}”`,
     async run({ query, limit, offset }, { gate, turn }) {
-      const hits = await search.search(query, { limit, scope: gate, except: turn?.message.id });
+      const options = { limit, scope: scopeOf(gate), except: turn?.message.id, patienceMs: turn && TURN_PATIENCE_MS };
+      const { hits, unindexed } = await search.search(query, options);
       turn?.found(hits.map(({ path }) => path));
-      const shown = hits.map(({ path, id, from, at, link, text }) =>
-        tagged('hit', id ? { id, from, at, link } : { path, link }, text),
-      );
-      return { text: page(shown.join('\n') || 'Nothing matches. Try other words.', offset), structured: { hits } };
+      const shown = hits.map(({ path, id, from, at, page, sheet, heading, link, text }) => {
+        // A note's heading is in its link.
+        const place = { page: page?.toString(), sheet, heading: isNote(path) ? undefined : heading };
+        return tagged('hit', id ? { id, from, at, link } : { path, ...place, link }, text);
+      });
+      const found = shown.join('\n') || 'Nothing matches. Try other words, or fewer quotes and filters.';
+      if (unindexed === 0) return { text: page(found, offset), structured: { hits } };
+      const warning = `[The index is not complete (files to go: ${unindexed}), so something may be missing.]`;
+      return { text: page(`${warning}\n${found}`, offset), structured: { hits, unindexed } };
     },
   });
 }

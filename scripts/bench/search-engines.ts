@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import MiniSearch from 'minisearch';
 import { Device } from '../../bridge/device/device.ts';
+import { Documents } from '../../bridge/documents/documents.ts';
 import { isStopTerm, termsOf } from '../../bridge/search/engine/terms.ts';
 import { VaultSearch } from '../../bridge/search/vault-search.ts';
 import { Catalog } from '../../bridge/vault/catalog.ts';
@@ -27,11 +28,13 @@ type Start = (vault: string, state: string, isRestart: boolean) => Running | Pro
 const vaultroom: Start = async (folder, state) => {
   const vault = new Vault(folder);
   const device = new Device(vault.folder, { VAULTROOM_HOME: state });
-  const search = new VaultSearch({ vault, device, catalog: new Catalog(vault), isTranscript: () => false });
+  const catalog = new Catalog(vault);
+  const documents = new Documents({ vault, device });
+  const search = new VaultSearch({ vault, device, catalog, documents, isTranscript: () => false });
   const options = { limit: HITS, scope: { maySearch: () => true } };
   await search.ready();
   return {
-    search: async (query) => (await search.search(query, options)).map((hit) => hit.text),
+    search: async (query) => (await search.search(query, options)).hits.map((hit) => hit.text),
     close: () => search.close(),
   };
 };

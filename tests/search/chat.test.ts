@@ -39,7 +39,9 @@ test('conflicted copies give each message once, and still fill the limit', async
   const text = many(30, (n) => `heron ${'and '.repeat(n)}`);
   const copies = [1, 2, 3].map((n) => [`Chat/2027-01-02 desk (conflicted copy ${n}).md`, text]);
   const hits = await searchOver({ [DAY]: text, ...Object.fromEntries(copies) }).find('heron');
-  expect(hits.map(({ path, id }) => [path, id])).toEqual(Array.from({ length: 10 }, (_, n) => [DAY, idOf(n + 1)]));
+  const original = await searchOver({ [DAY]: text }).find('heron');
+  expect(original).toHaveLength(10);
+  expect(hits.map(({ path, id }) => [path, id])).toEqual(original.map(({ id }) => [DAY, id]));
 });
 
 test('a long message gives an excerpt around the match', async () => {

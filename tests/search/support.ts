@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Device } from '../../bridge/device/device.ts';
+import { Documents } from '../../bridge/documents/documents.ts';
 import { VaultSearch } from '../../bridge/search/vault-search.ts';
 import { Catalog } from '../../bridge/vault/catalog.ts';
 import { Vault } from '../../bridge/vault/vault.ts';
@@ -20,22 +21,30 @@ export function message(number, text, { kind = 'person', ...meta } = {}) {
 let clock = 1_000_000;
 
 /** A search over `folder`, as a new process would make it. Its edits tell the catalog, as the watcher would. */
-export function openSearch(folder, home = scratchFolder(), isTranscript = (path) => path.startsWith('Chat/')) {
+export function openSearch(
+  folder,
+  home = scratchFolder(),
+  isTranscript = (path) => path.startsWith('Chat/'),
+  parts = {},
+) {
   const vault = new Vault(folder);
   const catalog = new Catalog(vault);
   const device = new Device(vault.folder, { VAULTROOM_HOME: home });
-  const search = new VaultSearch({ vault, catalog, device, isTranscript });
-  onTestFinished(() => search.close());
+  const documents = new Documents({ vault, device });
+  const search = new VaultSearch({ vault, catalog, device, documents, isTranscript, ...parts });
+  onTestFinished(() => Promise.all([search.close(), documents.close()]));
   const touch = (path) => {
     // Edits come faster here than the file system's clock ticks.
     utimesSync(join(folder, path), ++clock, clock);
     catalog.refresh(path);
   };
-  const find = (query, options = {}) => search.search(query, { limit: 10, scope: EVERYTHING, ...options });
+  const find = async (query, options = {}) =>
+    (await search.search(query, { limit: 10, scope: EVERYTHING, ...options })).hits;
   return {
     folder,
     home,
     device,
+    documents,
     search,
     find,
     paths: async (query, options) => (await find(query, options)).map((hit) => hit.path),
@@ -65,6 +74,6 @@ export function openSearch(folder, home = scratchFolder(), isTranscript = (path)
   };
 }
 
-export function searchOver(files) {
-  return openSearch(scratchFolder(files));
+export function searchOver(files, parts) {
+  return openSearch(scratchFolder(files), undefined, undefined, parts);
 }

@@ -1,38 +1,30 @@
-import { insert, remove, search, type BM25Params, type TokenScore } from '@orama/orama';
-import type { PassageKey, Rerank, Scored } from '../rerank.ts';
+import { insert, remove, search } from '@orama/orama';
+import type { Query } from '../query.ts';
 import type { SavedArrays } from './arrays.ts';
-import { bestMatches } from './best-matches.ts';
 import { createOrama } from './orama.ts';
 import { PassageTable } from './passage-table.ts';
-import { byRank, type Match, type Passage, type Scope } from './passage.ts';
+import type { Match, Passage, Scope } from './passage.ts';
 import { MOST_PASSAGES, Postings } from './postings.ts';
-import { prominenceOf } from './prominence.ts';
+import { PROMINENCE, prominenceOf } from './prominence.ts';
+import { Ranking } from './ranking.ts';
+import type { Request } from './request.ts';
 import { Scores } from './scores.ts';
-import { isStopTerm } from './terms.ts';
 import { View } from './view.ts';
 import { Vocabulary } from './vocabulary.ts';
+import { ASIDE, GAP, WordOrder } from './word-order.ts';
 
-const RELEVANCE = { k: 1.2, b: 0.6 };
-
-interface Request {
-  limit: number;
-  /** The most passages that one note may give. */
-  perNote: number;
-  scope: Scope;
-  /** Whether a query that has only stop words looks for those. */
-  acceptsStopWords: boolean;
-  rerank?: Rerank;
-}
+const RELEVANCE = { k: 1.2, b: 0.5 };
 
 /** Ranks passages, which belong to named sources. It keeps no text: a match says where in its source to read. */
 export class Engine {
   readonly #vocabulary = new Vocabulary();
   readonly #postings = new Postings();
+  readonly #order = new WordOrder();
   readonly #scores = new Scores();
   #table = new PassageTable();
   #views = new WeakMap<Scope, View>();
   /** The search under way. Orama gives its index neither a limit nor a filter by function. */
-  #request: Request | undefined;
+  #ranking: Ranking | undefined;
 
   readonly #orama = createOrama({
     tokenizer: this.#vocabulary,
@@ -44,7 +36,7 @@ export class Engine {
     },
     index: {
       insert: (id, field, text) => this.#index(id, field, text),
-      search: (terms, relevance) => this.#rank(terms, relevance),
+      search: (terms, relevance) => this.#ranking?.matches(terms, relevance) ?? [],
     },
   });
 
@@ -58,6 +50,7 @@ export class Engine {
       throw new Error(`The index is full, at ${MOST_PASSAGES.toLocaleString('en')} passages. Split the vault.`);
     }
     const document = { id: String(this.#table.nextId), source, passage, body: passage.body };
+    this.#order.open(this.#table.nextId);
     void insert(this.#orama, document);
   }
 
@@ -67,82 +60,76 @@ export class Engine {
     if (this.#table.isWasteful) this.compact();
   }
 
-  search(query: string, request: Request): Match[] {
-    if (query === '' || request.limit < 1) return [];
-    this.#request = request;
+  /** Best first. */
+  search(query: Query, request: Request): Match[] {
+    if (request.limit < 1) return [];
+    const table = this.#table;
+    const view = this.#views.get(request.scope) ?? new View(table, request.scope);
+    this.#views.set(request.scope, view);
+    view.update();
+    const stores = {
+      table,
+      vocabulary: this.#vocabulary,
+      postings: this.#postings,
+      order: this.#order,
+      scores: this.#scores,
+    };
+    this.#ranking = new Ranking(query, request, stores, view);
+    // With an empty term, Orama would list every document and not ask its index.
     const results = search(this.#orama, {
-      term: query,
+      term: query.words || ' ',
       limit: Math.min(request.limit, this.size),
       relevance: RELEVANCE,
     });
+    this.#ranking = undefined;
     if (results instanceof Promise) throw new Error('Orama has a search hook, which this engine does not await.');
-    return results.hits.map(({ id, score }) => this.#table.matchOf(Number(id), score)).sort(byRank);
+    const ranked = results.hits.sort((a, b) => b.score - a.score || table.breakTie(Number(a.id), Number(b.id)));
+    return ranked.map(({ id, score }) => table.matchOf(Number(id), score));
   }
 
+  /** A source's passages, in order. */
   passagesOf(source: string): Match[] {
-    return this.#idsOf(source).map((id) => this.#table.matchOf(id, 0));
-  }
-
-  #idsOf(source: string): number[] {
-    const ids: number[] = [];
-    for (let id = this.#table.latestOf(source); id !== 0; id = this.#table.previous(id)) ids.push(id);
-    return ids.reverse();
+    return this.#table.idsOf(source).map((id) => this.#table.matchOf(id, 0));
   }
 
   /** Frees what removed passages hold, and the room left from growing. */
   compact(): void {
-    if (this.#table.removed.length === 0) return this.#postings.trim();
-    const { table, newIds } = this.#table.compact();
-    this.#table = table;
-    this.#vocabulary.keep(this.#postings.renumber(newIds));
-    this.#views = new WeakMap();
+    if (this.#table.removed.length === 0) this.#postings.trim();
+    else {
+      const { table, newIds } = this.#table.compact();
+      this.#table = table;
+      this.#vocabulary.keep(this.#postings.renumber(newIds));
+      this.#order.renumber(newIds);
+      this.#views = new WeakMap();
+    }
+    this.#order.trim(this.#table.nextId);
   }
 
   /** The arrays are the engine's own, and valid until its next change. */
   save(): ArrayBufferView[] {
     this.compact();
-    return [...this.#vocabulary.save(), ...this.#postings.save(), ...this.#table.save()];
+    return [this.#vocabulary, this.#postings, this.#order, this.#table].flatMap((store) => store.save());
   }
 
   /** Only for a new engine. */
   load(saved: SavedArrays): void {
-    this.#vocabulary.load(saved);
-    this.#postings.load(saved);
-    this.#table.load(saved);
+    for (const store of [this.#vocabulary, this.#postings, this.#order, this.#table]) store.load(saved);
   }
 
   #index(id: number, field: string, text: string): void {
-    for (const part of field === 'names' ? text.split('\n') : [text]) {
-      const count = this.#vocabulary.scan(part);
-      if (field === 'body') this.#table.setTermCount(id, count);
-      this.#postings.add(id, this.#vocabulary.scanned, count, prominenceOf(field, count));
-    }
+    const vocabulary = this.#vocabulary;
+    if (field === 'tags') {
+      const count = vocabulary.scanTags(text);
+      this.#postings.add(id, vocabulary.scanned, count, PROMINENCE.topic);
+    } else if (field === 'names') for (const name of text.split('\n')) this.#indexWords(id, field, name);
+    else this.#indexWords(id, field, text);
   }
 
-  #rank(terms: string[], relevance: Required<BM25Params>): TokenScore[] {
-    if (!this.#request) return [];
-    const { limit, perNote, scope, acceptsStopWords } = this.#request;
-    const view = this.#views.get(scope) ?? new View();
-    this.#views.set(scope, view);
-    view.update(this.#table, scope);
-    const meaningful = terms.filter((term) => !isStopTerm(term));
-    const lists = (meaningful.length === 0 && acceptsStopWords ? terms : meaningful)
-      .map((term) => this.#vocabulary.find(term))
-      .filter((term) => term >= 0)
-      .map((term) => this.#postings.of(term));
-    this.#scores.compute(lists, view, relevance);
-    const { rerank } = this.#request;
-    if (rerank) {
-      const idOf = ({ path, number }: PassageKey) => this.#idsOf(path)[number] ?? 0;
-      const isEligible = (key: PassageKey) => view.lengths[idOf(key)] !== 0;
-      const keyword = bestMatches(this.#scores, this.#table, 100, perNote).map(({ id, source, score }): Scored => {
-        return { path: source, number: this.#idsOf(source).indexOf(id), score };
-      });
-      return rerank({ limit, keyword, isEligible, lift: (scored) => scored })
-        .filter(isEligible)
-        .sort((a, b) => b.score - a.score)
-        .map((scored) => [idOf(scored), scored.score]);
-    }
-    return bestMatches(this.#scores, this.#table, limit, perNote).map(({ id, score }) => [id, score]);
+  #indexWords(id: number, field: string, text: string): void {
+    const count = this.#vocabulary.scan(text);
+    const { scanned, prints } = this.#vocabulary;
+    if (field === 'body') this.#table.setTermCount(id, count);
+    if (field !== 'context') this.#order.add(id, field === 'aside' ? ASIDE : GAP, scanned, count, prints);
+    this.#postings.add(id, scanned, count, prominenceOf(field, count));
   }
 }

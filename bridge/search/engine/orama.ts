@@ -1,7 +1,15 @@
 import { components, create, type AnyDocument, type BM25Params, type TokenScore, type Tokenizer } from '@orama/orama';
 import type { Fields, Match, Passage } from './passage.ts';
 
-const SCHEMA = { body: 'string', names: 'string', topic: 'string', context: 'string', aside: 'string' } as const;
+/** Fields are indexed in this order, and the asides must be last: see word-order.ts. */
+const SCHEMA = {
+  body: 'string',
+  names: 'string',
+  topic: 'string',
+  context: 'string',
+  tags: 'string',
+  aside: 'string',
+} as const;
 
 export interface Document {
   /** The passage's number, as text. */
@@ -71,8 +79,8 @@ export function createOrama({ tokenizer, documents, index }: Parts) {
   return orama;
 }
 
-function fieldsOf({ body, names = '', topic = '', context = '', aside = '' }: Fields) {
-  return { body, names, topic, context, aside };
+function fieldsOf({ body, names, topic, context, tags, aside }: Fields) {
+  return { body, names, topic, context, tags, aside };
 }
 
 class NumbersById extends Map<string, number> {

@@ -5,41 +5,65 @@ export interface Place {
   /** The text of the nearest heading above it. Both are 0 when there is none. */
   headingStart: number;
   headingEnd: number;
-  /** A message competes on its own; the passages of one note give way to each other. */
-  isMessage: boolean;
+  /** The header row of the table that it starts in the middle of. Both are 0 when there is none. */
+  headerStart: number;
+  headerEnd: number;
 }
 
 /** What is indexed of a passage. Words are counted in the body; elsewhere only their presence matters. */
 export interface Fields {
   body: string;
   /** What the note is called, a name a line. Only its opening passage has these. */
-  names?: string;
+  names: string;
   /** The passage's heading and tags. */
-  topic?: string;
-  /** What it stands under: the note's names and the outer headings. */
-  context?: string;
+  topic: string;
+  /** What it stands under: the note's names, the outer headings and a table's header row. */
+  context: string;
   /** Text that a reader does not see. */
-  aside?: string;
+  aside: string;
+  /** For the `tag:` filter, a tag a line: a message's, or in an opening passage the whole note's. */
+  tags: string;
 }
 
-export interface Passage extends Place, Fields {}
+export interface Passage extends Place, Fields {
+  /** Whether it stands for its note where no word picks another. */
+  isOpening: boolean;
+  /** When a message was sent, or the day in a file's name; else 0. */
+  time: number;
+  /** A message competes on its own; the passages of one note give way to each other. */
+  message: { id: string; author: string; isQuestion: boolean; tellsTime: boolean } | undefined;
+}
 
 export interface Match extends Place {
   source: string;
+  isMessage: boolean;
   score: number;
 }
 
 /** The gate. One object has fixed answers for its life. */
 export interface Scope {
   maySearch(path: string): boolean;
+  /** What else a message's author is called, beside the id. */
+  namesOf?(author: string): string[];
 }
 
-/**
- * Best first. Ties never depend on the order of indexing: the shorter path wins, so an original beats its conflicted
- * copy, then the later day and message, or the earlier passage.
- */
-export function byRank(a: Match, b: Match): number {
-  if (a.score !== b.score) return b.score - a.score;
-  if (a.source !== b.source) return a.source.length - b.source.length || (a.source < b.source ? 1 : -1);
-  return a.isMessage ? b.start - a.start : a.start - b.start;
+/** Every passage is made here, so that all have one shape and indexing stays fast. */
+export function passageAt(start: number, end: number, body: string): Passage {
+  return {
+    start,
+    end,
+    headingStart: 0,
+    headingEnd: 0,
+    headerStart: 0,
+    headerEnd: 0,
+    body,
+    names: '',
+    topic: '',
+    context: '',
+    aside: '',
+    tags: '',
+    isOpening: false,
+    time: 0,
+    message: undefined,
+  };
 }

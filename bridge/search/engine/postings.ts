@@ -20,7 +20,7 @@ export class Postings {
   #lists: Uint32Array = new Uint32Array(STRIDE * 16);
   #terms = 0;
 
-  /** Valid until the next change. */
+  /** Valid until the next change. Empty for the term -1. */
   of(term: number): Uint32Array {
     return this.#pool.subarray(this.#lists[term * STRIDE + START] ?? 0, this.#lists[term * STRIDE + END] ?? 0);
   }
@@ -128,4 +128,16 @@ export class Postings {
     this.#lists[list + END] = to + length;
     this.#lists[list + LIMIT] = this.#used += room;
   }
+}
+
+/** 0 when the list has none for `id`. */
+export function postingOf(list: Uint32Array, id: number): number {
+  for (let low = 0, high = list.length; low < high;) {
+    const middle = (low + high) >>> 1;
+    const posting = list[middle] ?? 0;
+    if (posting >>> ID_SHIFT === id) return posting;
+    if (posting >>> ID_SHIFT < id) low = middle + 1;
+    else high = middle;
+  }
+  return 0;
 }

@@ -15,6 +15,10 @@ function hashOf(units: Uint16Array, length: number): number {
 
 const scratch = new Units();
 
+export function hashOfText(text: string): number {
+  return hashOf(scratch.of(text), text.length);
+}
+
 /**
  * Numbers strings from 0. Unlike a Map it looks up a part of a text without making a string of it, keeps no text alive
  * through its keys, and loads from a snapshot with no work for each entry.
@@ -70,7 +74,18 @@ export class StringTable {
   }
 
   at(entry: number): string {
-    return String.fromCharCode(...this.#units.subarray(this.#starts[entry], this.#starts[entry + 1]));
+    return Buffer.from(this.#units.buffer).toString(
+      'utf16le',
+      (this.#starts[entry] ?? 0) * 2,
+      (this.#starts[entry + 1] ?? 0) * 2,
+    );
+  }
+
+  /** Calls `visit` for each string, which lies in `units` from `start` up to `end`. */
+  each(visit: (entry: number, units: Uint16Array, start: number, end: number) => void): void {
+    const starts = this.#starts;
+    for (let entry = 0; entry < this.#size; entry++)
+      visit(entry, this.#units, starts[entry] ?? 0, starts[entry + 1] ?? 0);
   }
 
   save(): ArrayBufferView[] {

@@ -2,6 +2,8 @@
 import { stemmer as stemEnglish } from '@orama/stemmers/english';
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stopwords } from '@orama/stopwords/english';
+import { fold } from '../../../core/paths.ts';
+import { PLAIN_FORMS } from './irregular.ts';
 
 /** Starts a stop word's term, which keeps `us` apart from the stem of `used`. */
 const STOP = '~';
@@ -10,6 +12,7 @@ const STOP_WORDS = new Set([...stopwords, 'a', ...'的了是在和我你他她�
 STOP_WORDS.delete('may');
 
 const LONGEST_TERM = 64;
+const LONGEST_TAG = 500;
 
 /** Scripts indexed by pairs of characters, which finds a word wherever a dictionary would have cut. */
 const PAIRED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー`;
@@ -38,28 +41,51 @@ export function isStopTerm(term: string): boolean {
   return term.startsWith(STOP);
 }
 
+/** The term under which a tag is found by the `tag:` filter, and by no word. */
+export function tagTerm(tag: string): string {
+  return `#${fold(tag).slice(0, LONGEST_TAG)}`;
+}
+
 /** The terms under which `text` is indexed, in order, repeats included. */
 export function termsOf(text: string): string[] {
-  if (/^[a-z\d]{1,500}$/i.test(text)) return [termOf(text.toLowerCase())];
-  return split(text, (characters) => characters.filter((one) => characters.length === 1 || STANDS_ALONE.test(one)));
+  return /^[a-z\d]{1,500}$/i.test(text) ? [termOf(text.toLowerCase())] : split(text, false);
+}
+
+/** The first `count` of `termsOf`, at a cost that does not grow with the text. */
+export function leadingTermsOf(text: string, count: number): string[] {
+  return termsOf(text.slice(0, count * 20)).slice(0, count);
 }
 
 /** The distinct terms that a query looks for. A single Chinese character counts only where it is a word. */
 export function queryTermsOf(query: string): string[] {
-  const alone = (characters: string[]) =>
-    segment(characters.join('')).filter(
-      (word) => [...word].length === 1 && (characters.length === 1 || STANDS_ALONE.test(word)),
-    );
-  return [...new Set(split([...new Set(query.split(/[\t\n\r ]+/))].join(' '), alone))];
+  return [...new Set(split([...new Set(query.split(/[\t\n\r ]+/))].join(' '), true))];
 }
 
-function split(text: string, singles: (characters: string[]) => string[]): string[] {
+/** The words of `text` before `termOf`, in the scripts where a word has a beginning and can be misspelt. */
+export function spacedWordsOf(text: string): string[] {
+  return [...plain(text).matchAll(WORD)].flatMap(([, , segmented, word]) =>
+    segmented ? segment(segmented) : (word ?? []),
+  );
+}
+
+function split(text: string, isQuery: boolean): string[] {
+  if (/^[ -&(-~]*$/.test(text))
+    return (
+      text
+        .toLowerCase()
+        .match(/[a-z\d]{1,500}/g)
+        ?.map(termOf) ?? []
+    );
   const terms: string[] = [];
   for (const [whole, paired, segmented, word, ending] of plain(text).matchAll(WORD)) {
     if (paired !== undefined) {
       const characters = [...paired];
-      for (let at = 1; at < characters.length; at++) terms.push(`${characters[at - 1]}${characters[at]}`);
-      terms.push(...singles(characters).map(termOf));
+      const words = isQuery ? new Set(segment(paired)) : undefined;
+      // In this order, the terms of a part of the run stand together among the terms of the whole.
+      characters.forEach((one, at) => {
+        if (at > 0) terms.push(`${characters[at - 1]}${one}`);
+        if (characters.length === 1 || (STANDS_ALONE.test(one) && (words?.has(one) ?? true))) terms.push(termOf(one));
+      });
     } else if (segmented !== undefined) terms.push(...segment(segmented));
     else terms.push(ending === "'t" ? `${STOP}not` : termOf(word ?? whole));
   }
@@ -83,10 +109,11 @@ function plain(text: string): string {
   );
 }
 
-function termOf(word: string): string {
+/** For a word that has lost its case and accents. */
+export function termOf(word: string): string {
   if (STOP_WORDS.has(word)) return STOP + word;
   if (word.length > LONGEST_TERM) return word.slice(0, LONGEST_TERM);
-  if (/^[a-z]+$/.test(word)) return stemEnglish(word);
+  if (/^[a-z]+$/.test(word)) return stemEnglish(PLAIN_FORMS.get(word) ?? word);
   return /^[а-я]+$/.test(word) ? stemRussian(word) : word;
 }
 

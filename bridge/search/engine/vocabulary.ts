@@ -1,7 +1,9 @@
 import type { Tokenizer } from '@orama/orama';
-import { Units, withRoom, type SavedArrays } from './arrays.ts';
-import { HASH_START, hashOn, StringTable } from './string-table.ts';
-import { queryTermsOf, termsOf } from './terms.ts';
+import { Units, withRoom, withRoom16, type SavedArrays } from './arrays.ts';
+import { HASH_START, hashOfText, hashOn, StringTable } from './string-table.ts';
+import { queryTermsOf, tagTerm, termsOf } from './terms.ts';
+import { isWithinTypos } from './typos.ts';
+import { printOf } from './word-order.ts';
 
 const CACHED_RUNS = 300_000;
 const LONGEST_CACHED_RUN = 40;
@@ -16,6 +18,8 @@ export class Vocabulary implements Tokenizer {
   readonly tokenize = queryTermsOf;
   /** What the last `scan` found. */
   scanned: Uint32Array = new Uint32Array(256);
+  /** By term number. */
+  prints: Uint16Array = new Uint16Array(16);
 
   readonly #units = new Units();
   #terms = new StringTable();
@@ -27,6 +31,45 @@ export class Vocabulary implements Tokenizer {
   /** -1 for a term that was never indexed. */
   find(term: string): number {
     return this.#terms.find(term);
+  }
+
+  at(term: number): string {
+    return this.#terms.at(term);
+  }
+
+  /** Also for a term that was never indexed. */
+  printOf(term: string): number {
+    return printOf(hashOfText(term));
+  }
+
+  /** Three lists of terms: those that start with `word`, those one typo from its `term`, and those up to `typos` from it. */
+  near(word: string, term: string, typos: number): number[][] {
+    const found: number[][] = [[], [], []];
+    const [beginning, wanted] = [
+      this.#units.of(word).slice(0, word.length),
+      this.#units.of(term).slice(0, term.length),
+    ];
+    this.#terms.each((entry, units, start, end) => {
+      const cut = start + beginning.length;
+      if (cut <= end && units[start] === beginning[0] && isWithinTypos(units, start, cut, beginning, 0, 0))
+        found[0]?.push(entry);
+      else if (typos === 0 || Math.abs(end - start - wanted.length) > typos) return;
+      else if (isWithinTypos(units, start, end, wanted, 0, 1)) found[1]?.push(entry);
+      // People seldom miss both the first letter and another.
+      else if (units[start] === wanted[0] && isWithinTypos(units, start, end, wanted, 0, typos)) found[2]?.push(entry);
+    });
+    return found;
+  }
+
+  /** Like `scan`, for tags, one a line. A nested tag counts as each tag above it too. */
+  scanTags(lines: string): number {
+    const terms = lines.split('\n').flatMap((line) => {
+      const term = tagTerm(line);
+      return [...term.matchAll(/\/|$/g)].map(({ index }) => this.#add(term.slice(0, index)));
+    });
+    this.scanned = withRoom(this.scanned, terms.length);
+    this.scanned.set(terms);
+    return terms.length;
   }
 
   /** Puts the numbers of the terms of `text` in `scanned`, and returns how many there are. */
@@ -63,19 +106,29 @@ export class Vocabulary implements Tokenizer {
     const old = this.#terms;
     this.#terms = new StringTable();
     this.#runs = new StringTable();
-    for (const term of terms) this.#terms.add(old.at(term));
+    for (const term of terms) this.#add(old.at(term));
   }
 
   save(): ArrayBufferView[] {
-    return this.#terms.save();
+    return [...this.#terms.save(), this.prints.subarray(0, this.#terms.size)];
   }
 
   load(saved: SavedArrays): void {
     this.#terms.load(saved);
+    this.prints = new Uint16Array(saved.next());
+  }
+
+  #add(term: string): number {
+    const known = this.#terms.size;
+    const number = this.#terms.add(term);
+    if (number < known) return number;
+    this.prints = withRoom16(this.prints, number + 1);
+    this.prints[number] = this.printOf(term);
+    return number;
   }
 
   #scanNewRun(text: string, count: number): number {
-    const terms = termsOf(text).map((term) => this.#terms.add(term));
+    const terms = termsOf(text).map((term) => this.#add(term));
     this.scanned = withRoom(this.scanned, count + terms.length);
     this.scanned.set(terms, count);
     if (text.length <= LONGEST_CACHED_RUN) {
