@@ -36,9 +36,9 @@ function showFor(code: string, countsFrom1904: boolean): ShowNumber {
   // Postcodes, phone and article numbers, whose zeros belong to them.
   if (/^00[0\\ -]*$/.test(code)) return (value) => (Number.isInteger(value) ? format(code, value) : plainNumber(value));
   if (getFormatInfo(code).isPercent) return (value) => `${plainNumber(value * 100)}%`;
-  const { type, year, month, day, hours } = getFormatDateInfo(code);
+  const { type, year, day, hours } = getFormatDateInfo(code);
   if (type === 'none') return plainNumber;
-  const hasDate = year || month || day;
+  const hasDate = year || day;
   const seconds = /s\]?\.0/i.test(code) ? 'ss.000' : 'ss';
   if (/\[(h+|m+|s+)\]/i.test(code))
     return (value) => (value < 0 ? '-' : '') + format(`[h]:mm:${seconds}`, Math.abs(value));

@@ -95,11 +95,16 @@ export class OfficeFile {
       const decoder = new TextDecoder();
       const chunks: AsyncIterable<Buffer> = await this.#zip.openReadStreamPromise(entry);
       let checksum = 0;
+      let waiting = '';
       for await (const chunk of chunks) {
         checksum = crc32(chunk, checksum);
-        parser.write(decoder.decode(chunk, { stream: true }));
+        waiting += decoder.decode(chunk, { stream: true });
+        // The parser reads an unfinished text again at each write, which would cost the square of its length.
+        if (!chunk.includes('<')) continue;
+        parser.write(waiting);
+        waiting = '';
       }
-      parser.end();
+      parser.write(waiting).end();
       if (checksum !== entry.crc32) throw new Error(`${file} fails its checksum`);
     } catch (error) {
       throw damaged(error);
