@@ -71,7 +71,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const { publish, subscribe } = events;
   const memories = () => gatesOfAgents(vault, config()).flatMap((gate) => memory.pieces(gate).map(({ text }) => text));
   const meaning = new MeaningSearch({ vault, device, env, search, config, publish, memories });
-  search.meaning = (words) => meaning.reranker(words);
+  search.meaning = (words, speakers) => meaning.reranker(words, speakers);
   memory.meaning = meaning;
   const queue = new TurnQueue(publish);
   const journal = holdsLock ? new Journal(device) : undefined;

@@ -5,7 +5,7 @@ import { bodyPassages } from '../search/note-passages.ts';
 import type { MemoryNote } from './memory-note.ts';
 
 /** Recall feeds every prompt, so a memory that shares no word with the query has to be at least this close. */
-const RELATED = 0.25;
+const RELATED = 0.15;
 
 interface Match {
   key: string;

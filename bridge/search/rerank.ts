@@ -47,5 +47,6 @@ export type Rerank = (candidates: Candidates) => Scored[];
 /**
  * Does the slow part for a query's words, which come without filters and quotes. The index does not change while the
  * `Rerank` runs, and it may run more than once. With undefined, keywords answer alone. It must not reject.
+ * `speakers` waits for the index as long as the search does, and gives the terms that name someone in the chat.
  */
-export type Meaning = (words: string) => Promise<Rerank | undefined>;
+export type Meaning = (words: string, speakers: () => Promise<Set<string>>) => Promise<Rerank | undefined>;

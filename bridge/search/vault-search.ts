@@ -55,7 +55,8 @@ export class VaultSearch implements Passages {
     const { limit, scope, except, patienceMs = Infinity } = options;
     const deadline = performance.now() + patienceMs;
     const query = options.plain ? plainQuery(text) : parseQuery(text);
-    const rerank = this.meaning && query.words !== '' ? await this.meaning(query.words) : undefined;
+    const speakers = () => this.#indexer.whenCurrent(({ engine }) => engine.speakerTerms(scope), deadline);
+    const rerank = this.meaning && query.words !== '' ? await this.meaning(query.words, speakers) : undefined;
     const answer = (index: FileIndex, wanted: number) => {
       const matches = index.engine.search(query, {
         limit: wanted,

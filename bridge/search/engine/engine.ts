@@ -64,9 +64,7 @@ export class Engine {
   search(query: Query, request: Request): Match[] {
     if (request.limit < 1) return [];
     const table = this.#table;
-    const view = this.#views.get(request.scope) ?? new View(table, request.scope);
-    this.#views.set(request.scope, view);
-    view.update();
+    const view = this.#viewOf(request.scope);
     const stores = {
       table,
       vocabulary: this.#vocabulary,
@@ -85,6 +83,10 @@ export class Engine {
     if (results instanceof Promise) throw new Error('Orama has a search hook, which this engine does not await.');
     const ranked = results.hits.sort((a, b) => b.score - a.score || table.breakTie(Number(a.id), Number(b.id)));
     return ranked.map(({ id, score }) => table.matchOf(Number(id), score));
+  }
+
+  speakerTerms(scope: Scope): Set<string> {
+    return new Set([...this.#viewOf(scope).speakers.values()].flatMap(({ terms }) => terms));
   }
 
   /** A source's passages, in order. */
@@ -114,6 +116,13 @@ export class Engine {
   /** Only for a new engine. */
   load(saved: SavedArrays): void {
     for (const store of [this.#vocabulary, this.#postings, this.#order, this.#table]) store.load(saved);
+  }
+
+  #viewOf(scope: Scope): View {
+    const view = this.#views.get(scope) ?? new View(this.#table, scope);
+    this.#views.set(scope, view);
+    view.update();
+    return view;
   }
 
   #index(id: number, field: string, text: string): void {

@@ -9,6 +9,7 @@ import type { Rerank } from '../rerank.ts';
 import type { VaultSearch } from '../vault-search.ts';
 import type { Closeness, ModelSearch } from './model-search.ts';
 import { readableUnder } from './readable.ts';
+import { subjectOf } from './subject.ts';
 
 /** How often a bridge looks at the settings, which a person or another process may change. */
 const UPKEEP_MS = 1000;
@@ -50,8 +51,9 @@ export class MeaningSearch {
     run();
   }
 
-  async reranker(words: string): Promise<Rerank | undefined> {
-    return (await this.#follow())?.reranker(words).catch(() => undefined);
+  async reranker(words: string, speakers: () => Promise<Set<string>>): Promise<Rerank | undefined> {
+    const search = await this.#follow();
+    return search?.reranker(subjectOf(words, await speakers()));
   }
 
   /** `keysOf` gives the keys of the texts that will be asked about, and is not called while this is off. */

@@ -8,11 +8,12 @@ import { BATCH, Builder, type BuilderParts } from './builder.ts';
 import { Ledger } from './ledger.ts';
 import { ModelVectors } from './model-vectors.ts';
 import { rerank } from './nearest.ts';
+import { textOf } from './texts.ts';
 import type { VectorCache } from './vector-cache.ts';
 
 /** How long a query waits for its vector before keywords answer alone. */
 const PATIENCE_MS = 2000;
-/** How long a search waits for the model and the cache to load. Recall does not, since each turn starts with one. */
+/** How long the first searches wait for the model and the cache to load. Recall, which starts each turn, waits less. */
 const START_MS = 8000;
 /** How long a query waits for a few new passages to be embedded. */
 const BACKLOG_MS = 500;
@@ -41,6 +42,7 @@ export class ModelSearch {
   readonly #vectors: ModelVectors;
   readonly #builder: Builder;
   #dueAt: number | undefined = 0;
+  #startBy: number | undefined;
   #rest = { until: 0, ms: 0 };
   #queryProblem: string | undefined;
 
@@ -68,9 +70,7 @@ export class ModelSearch {
   }
 
   async reranker(words: string): Promise<Rerank | undefined> {
-    await this.#parts.indexed();
-    this.keepUp(Infinity);
-    if (this.#builder.isStarting) await within(START_MS, this.#builder.counted());
+    await this.#start(START_MS);
     const found = await this.#ask(words);
     return (
       found &&
@@ -85,8 +85,7 @@ export class ModelSearch {
   async closeness(query: string, keys: number[]): Promise<Closeness | undefined> {
     const known = this.#builder.cache;
     if (keys.some((key) => known?.rowOf(key) === undefined)) this.changed();
-    this.keepUp(Infinity);
-    if (this.#builder.isStarting) await within(PATIENCE_MS, this.#builder.counted());
+    await this.#start(PATIENCE_MS);
     const found = await this.#ask(query);
     return (
       found &&
@@ -117,13 +116,22 @@ export class ModelSearch {
     this.#vectors.close();
   }
 
+  async #start(patienceMs: number): Promise<void> {
+    this.keepUp(Infinity);
+    const left = (this.#startBy ??= Date.now() + START_MS) - Date.now();
+    if (this.#builder.isStarting && left > 0) await within(Math.min(left, patienceMs), this.#builder.counted());
+  }
+
   async #ask(query: string): Promise<{ cache: VectorCache; vector: Float32Array } | undefined> {
     const builder = this.#builder;
     if (!builder.cache || Date.now() < this.#rest.until || query.trim() === '') return undefined;
     const timeout = AbortSignal.timeout(PATIENCE_MS);
     try {
       const backlog = builder.total - builder.done <= BATCH && within(BACKLOG_MS, builder.running);
-      const vector = await this.#vectors.embedQuery(query, AbortSignal.any([timeout, this.#stop.signal]));
+      const vector = await this.#vectors.embedQuery(
+        textOf({ text: query }),
+        AbortSignal.any([timeout, this.#stop.signal]),
+      );
       await backlog;
       const { cache } = builder;
       if (cache && vector.length !== cache.space.size) throw new Error('The server has changed its model.');
