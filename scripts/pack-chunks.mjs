@@ -1,7 +1,27 @@
 // Node parses all of a file before it runs any, and most of the bridge is providers' code that a command never uses.
 // So the bridge is split at each dynamic import, and its chunks are kept as strings that are compiled on first use.
 import { basename } from 'node:path';
+import { brotliCompressSync, constants } from 'node:zlib';
 import { transform } from 'esbuild';
+
+/** Even a string costs every start the time to scan it, so a chunk this long is kept compressed. */
+const COMPRESSED_FROM = 90_000;
+
+/**
+ * A chunk's code as a string, or as its compressed bytes in `[base64]`.
+ * @param {string} code
+ */
+function literal(code) {
+  if (code.length >= COMPRESSED_FROM) {
+    const packed = brotliCompressSync(code, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } });
+    return JSON.stringify([packed.toString('base64')]);
+  }
+  // One character past ASCII would make V8 widen the whole program to two bytes a character.
+  return JSON.stringify(code).replace(
+    /[\u0080-\uffff]/g,
+    (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
 
 /**
  * Joins the chunks of a split ESM build into one program.
@@ -22,7 +42,7 @@ export async function packChunks(chunks, entry) {
         minify: true,
         define: { 'import.meta.url': '__programUrl' },
       });
-      return `"./${basename(path)}":${JSON.stringify(code)}`;
+      return `"./${basename(path)}":${literal(code)}`;
     }),
   );
   return `#!/usr/bin/env node
@@ -32,12 +52,16 @@ ${sources.join(',\n')}
 };
 const requireOutside = createRequire(import.meta.url);
 const modules = new Map();
+function codeOf(source) {
+  if (typeof source === 'string') return source;
+  return requireOutside('node:zlib').brotliDecompressSync(Buffer.from(source[0], 'base64')).toString();
+}
 function load(name) {
   if (!Object.hasOwn(sources, name)) return requireOutside(name);
   if (!modules.has(name)) {
     const module = { exports: {} };
     modules.set(name, module);
-    const run = new Function('module', 'require', '__programUrl', \`"use strict";\${sources[name]}\\n//# sourceURL=\${name}\`);
+    const run = new Function('module', 'require', '__programUrl', \`"use strict";\${codeOf(sources[name])}\\n//# sourceURL=\${name}\`);
     try {
       run(module, load, import.meta.url);
     } catch (error) {
