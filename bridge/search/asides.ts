@@ -18,9 +18,14 @@ export class Asides {
 
   constructor(raw: string, section: Range) {
     this.#raw = raw;
-    for (const { 2: hidden, index } of raw.slice(section.start, section.end).matchAll(SYNTAX)) {
-      if (hidden === undefined || !/(?:.%%|[)>])$/s.test(hidden.slice(-3))) continue;
-      this.#ranges.push({ start: section.start + index, end: section.start + index + hidden.length });
+    const text = raw.slice(section.start, section.end);
+    SYNTAX.lastIndex = 0;
+    for (let match; (match = SYNTAX.exec(text));) {
+      const hidden = match[2];
+      // A comment that is never closed hides nothing.
+      if (hidden === undefined || (SYNTAX.lastIndex === text.length && !/(?:.%%|[)>])$/s.test(hidden.slice(-3))))
+        continue;
+      this.#ranges.push({ start: section.start + match.index, end: section.start + SYNTAX.lastIndex });
     }
   }
 

@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { baseName, isNote, withoutMd } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
 import { Asides } from './asides.ts';
@@ -44,6 +45,7 @@ export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
     return;
   }
 
+  const decode = decoderFor(bytes);
   const { yaml, body } = splitNote(raw.slice(start));
   if (/#(?<!\S#)[^\s#]|\xc2\xa0#|\xe3\x80\x80#/.test(body)) labels.tags = inlineTags(decode(body));
   if (yaml !== undefined) {
@@ -62,12 +64,12 @@ export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
       yield passage;
     }
   }
-  yield* labelled(markdownPassages(raw, raw.length - body.length), labels);
+  yield* labelled(markdownPassages(raw, raw.length - body.length, decode), labels);
 }
 
 /** The passages of Markdown that has no frontmatter. There is always one. */
 export function bodyPassages(bytes: Buffer, labels: Labels): Generator<Passage> {
-  return labelled(markdownPassages(bytes.toString('latin1'), 0), labels);
+  return labelled(markdownPassages(bytes.toString('latin1'), 0, decoderFor(bytes)), labels);
 }
 
 export function bomLength(bytes: Buffer): number {
@@ -82,7 +84,7 @@ export function* plainPassages(raw: string, range: Range, isCsv: boolean): Gener
   }
 }
 
-function* markdownPassages(raw: string, from: number): Generator<Passage> {
+function* markdownPassages(raw: string, from: number, decode: (raw: string) => string): Generator<Passage> {
   for (const section of sectionsOf(raw, from)) {
     const own = section.headings.at(-1);
     const heading = own ? decode(raw.slice(own.start, own.end)) : '';
@@ -164,6 +166,11 @@ function hasWords({ body }: Passage): boolean {
 function contextOf({ names }: Labels): string {
   const all = names.join(' ');
   return all.length <= CONTEXT_CHARACTERS ? all : all.slice(0, all.lastIndexOf(' ', CONTEXT_CHARACTERS) + 1);
+}
+
+/** A file that is all ASCII needs no decoding, nor a look at each part. */
+function decoderFor(bytes: Buffer): (raw: string) => string {
+  return isAscii(bytes) ? String : decode;
 }
 
 function decode(raw: string): string {

@@ -21,6 +21,9 @@ const IN_WORDS = new RegExp(
 );
 const IN_NUMBERS = /\b((?:19|20)\d\d)(?:[-/年] ?(\d\d?)(?:[-/月] ?(\d\d?))?)?(?!\d)/g;
 const RELATIVE = /\b(?:today|yesterday|(?:this|last) (?:week|month|year))\b/g;
+/** A quick test that spares most queries the three above. */
+const MAY_NAME_DATE = new RegExp(String.raw`\d|\b(?:${MONTH}|sept|today|yesterday|week|month|year)\b`, 'i');
+
 const TIME_WORDS = new RegExp(
   String.raw`\b(?:ago|tonight|tomorrow|recently|(?:to|yester|mon|tues|wednes|thurs|fri|satur|sun)day|(?:day|week|month|year)s|(?:last|next|this) (?:night|week|weekend|month|year|spring|summer|autumn|fall|winter)|(?:19|20)\d\d|${MONTHS.filter((name) => name !== 'may').join('|')})\b`,
   'i',
@@ -52,6 +55,7 @@ export function parsePeriod(text: string, now: number): Period | undefined {
 
 /** The dates in ordinary text: `8 May 2026`, `in May`, `2026-05-08`, `2026年5月`, `last week`. */
 export function periodsIn(text: string, now: number): Period[] {
+  if (!MAY_NAME_DATE.test(text)) return [];
   const periods: (Period | undefined)[] = [];
   const years = Array.from({ length: YEARS_BACK }, (_, back) => new Date(now).getFullYear() - back);
   const rest = text

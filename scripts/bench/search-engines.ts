@@ -17,6 +17,8 @@ const HITS = 10;
 
 interface Running {
   search(query: string): string[] | Promise<string[]>;
+  /** Takes in a note that was saved. */
+  update(path: string): void;
   /** Leaves in the state folder what a restart needs. */
   close(): void | Promise<void>;
   /** The size of an index that lies outside JavaScript's memory. */
@@ -35,6 +37,7 @@ const vaultroom: Start = async (folder, state) => {
   await search.ready();
   return {
     search: async (query) => (await search.search(query, options)).hits.map((hit) => hit.text),
+    update: (path) => catalog.refresh(path),
     close: () => search.close(),
   };
 };
@@ -50,6 +53,7 @@ const miniSearch: Start = (vault, state, isRestart) => {
         .search(wordsOf(query).join(' '))
         .slice(0, HITS)
         .map(({ id }) => readFileSync(join(vault, String(id)), 'utf8')),
+    update: (path) => index.replace({ path, title: titleOf(path), text: readFileSync(join(vault, path), 'utf8') }),
     close: () => (isRestart ? undefined : writeFileSync(file, JSON.stringify(index))),
   };
 };
@@ -57,16 +61,19 @@ const miniSearch: Start = (vault, state, isRestart) => {
 const fts5: Start = (vault, state, isRestart) => {
   const file = join(state, 'fts5.db');
   const database = new DatabaseSync(file);
+  const rows = new Map<string, number | bigint>();
   if (!isRestart) {
     database.exec(`CREATE VIRTUAL TABLE notes USING fts5(title, text, tokenize = 'porter unicode61'); BEGIN`);
     const insert = database.prepare('INSERT INTO notes VALUES (?, ?)');
-    for (const { path, text } of readNotes(vault)) insert.run(titleOf(path), text);
+    for (const { path, text } of readNotes(vault)) rows.set(path, insert.run(titleOf(path), text).lastInsertRowid);
     database.exec('COMMIT');
   }
   const select = database.prepare(`SELECT text FROM notes WHERE notes MATCH ? ORDER BY rank LIMIT ${HITS}`);
+  const update = database.prepare('UPDATE notes SET text = ? WHERE rowid = ?');
   const anyOf = (words: string[]) => words.map((word) => `"${word}"`).join(' OR ');
   return {
     search: (query) => select.all(anyOf(wordsOf(query))).map(({ text }) => String(text)),
+    update: (path) => void update.run(readFileSync(join(vault, path), 'utf8'), rows.get(path) ?? 0),
     close: () => database.close(),
     nativeMegabytes: statSync(file).size / 1e6,
   };

@@ -11,7 +11,14 @@ import { printTable } from './measure.ts';
 import { ENGINES } from './search-engines.ts';
 
 const SEEDED_NOTES = 6500;
-const runSchema = z.object({ ms: z.number(), megabytes: z.number(), p50: z.number(), p95: z.number() });
+const SAVES = 101;
+const runSchema = z.object({
+  ms: z.number(),
+  megabytes: z.number(),
+  p50: z.number(),
+  p95: z.number(),
+  saved: z.number(),
+});
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -24,6 +31,7 @@ const { values, positionals } = parseArgs({
 const random = seeded(Number(values.seed));
 const notes = positionals[0] === undefined ? makeNotes(SEEDED_NOTES, random) : readNotes(positionals[0]);
 const queries = makeQueries(notes, Number(values.queries), random);
+const savedPaths = Array.from({ length: SAVES }, () => `Copy 1/${notes[Math.floor(random() * notes.length)]?.path}`);
 
 for (const copies of values.times.split(',').map(Number)) {
   const scratch = mkdtempSync(join(tmpdir(), 'vaultroom-bench-'));
@@ -42,11 +50,11 @@ function compare(scratch: string, copies: number): void {
 
   const run = (name: string, phase: string) => {
     const args = ['--no-warnings', join(import.meta.dirname, 'search-run.ts'), name, phase, vault, scratch, queryFile];
-    return runSchema.parse(JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })));
+    return runSchema.parse(JSON.parse(execFileSync(process.execPath, [...args, ...savedPaths], { encoding: 'utf8' })));
   };
   const results = [...ENGINES.keys()].map((name) => {
-    const { ms, megabytes, p50, p95 } = run(name, 'build');
-    return { name, figures: [ms, megabytes, p50, p95, run(name, 'restart').ms] };
+    const { ms, megabytes, p50, p95, saved } = run(name, 'build');
+    return { name, figures: [ms, megabytes, p50, p95, run(name, 'restart').ms, saved] };
   });
   const [ours, ...peers] = results;
   const ratios = peers.map(({ name, figures }) => [
@@ -58,7 +66,15 @@ function compare(scratch: string, copies: number): void {
     `\n${(notes.length * copies).toLocaleString('en')} notes. FTS5's MB are its file's, text included.\n\n`,
   );
   printTable([
-    ['Engine', 'Cold build, ms', 'Held, MB', 'Query p50, ms', 'Query p95, ms', 'Restart to first answer, ms'],
+    [
+      'Engine',
+      'Cold build, ms',
+      'Held, MB',
+      'Query p50, ms',
+      'Query p95, ms',
+      'Restart to first answer, ms',
+      'Saved to found, ms',
+    ],
     ...results.map(({ name, figures }) => [name, ...figures]),
     ...ratios,
   ]);

@@ -21,7 +21,9 @@ export class Units {
   /** An array that starts with the units of `text`, valid until the next call. */
   of(text: string): Uint16Array {
     const units = text.length <= this.#units.length ? this.#units : new Uint16Array(text.length);
-    (units === this.#units ? this.#bytes : Buffer.from(units.buffer)).write(text, 'utf16le');
+    // For a word or a heading, the call into Node costs more than the loop.
+    if (text.length <= 24) for (let at = 0; at < text.length; at++) units[at] = text.charCodeAt(at);
+    else (units === this.#units ? this.#bytes : Buffer.from(units.buffer)).write(text, 'utf16le');
     return units;
   }
 }

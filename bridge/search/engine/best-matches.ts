@@ -6,14 +6,12 @@ const REPEAT_WEIGHT = 0.6;
 
 /** Keeps the best `size` of the passages that it is offered. */
 export class Leaders {
-  /** A score below this has no chance. */
-  bar = 0;
-
   readonly #table: PassageTable;
   readonly #size: number;
   /** A heap, with the worst at its root. */
   readonly #ids: number[] = [];
   readonly #scores: number[] = [];
+  readonly #keys: number[] = [];
 
   constructor(table: PassageTable, size: number) {
     this.#table = table;
@@ -24,31 +22,50 @@ export class Leaders {
     return this.#ids;
   }
 
-  /** `admits` may be slow: it is asked only about a passage that would get in. */
-  offer(id: number, score: number, admits: (id: number) => boolean): void {
+  /** A score below this has no chance. */
+  get bar(): number {
+    return this.#ids.length === this.#size ? (this.#scores[0] ?? 0) : 0;
+  }
+
+  /** Nor has a score at the bar, with a tie key above this. */
+  get barKey(): number {
+    return this.#keys[0] ?? 0;
+  }
+
+  /** Whether the passage would get in. */
+  wants(id: number, score: number): boolean {
+    return this.#ids.length < this.#size || !this.#isWorse(id, score, this.#table.tieKeys[id] ?? 0, 0);
+  }
+
+  /** For a passage that it `wants`. */
+  take(id: number, score: number): void {
     const ids = this.#ids;
+    const scores = this.#scores;
+    const keys = this.#keys;
+    const key = this.#table.tieKeys[id] ?? 0;
     const isFull = ids.length === this.#size;
-    if ((isFull && this.#isWorse(id, score, 0)) || !admits(id)) return;
     let at = isFull ? 0 : ids.length;
-    while (!isFull && at > 0 && this.#isWorse(id, score, (at - 1) >> 1)) at = this.#move((at - 1) >> 1, at);
+    while (!isFull && at > 0 && this.#isWorse(id, score, key, (at - 1) >> 1)) at = this.#move((at - 1) >> 1, at);
     for (let child = 1; isFull && child < ids.length; child = at * 2 + 1) {
-      if (child + 1 < ids.length && this.#isWorse(ids[child + 1] ?? 0, this.#scores[child + 1] ?? 0, child)) child++;
-      if (this.#isWorse(id, score, child)) break;
+      const other = child + 1;
+      if (other < ids.length && this.#isWorse(ids[other] ?? 0, scores[other] ?? 0, keys[other] ?? 0, child)) child++;
+      if (this.#isWorse(id, score, key, child)) break;
       at = this.#move(child, at);
     }
     ids[at] = id;
-    this.#scores[at] = score;
-    if (ids.length === this.#size) this.bar = this.#scores[0] ?? 0;
+    scores[at] = score;
+    keys[at] = key;
   }
 
-  #isWorse(id: number, score: number, at: number): boolean {
-    const other = this.#scores[at] ?? 0;
-    return score < other || (score === other && this.#table.breakTie(id, this.#ids[at] ?? 0) > 0);
+  #isWorse(id: number, score: number, key: number, at: number): boolean {
+    if (score !== this.#scores[at]) return score < (this.#scores[at] ?? 0);
+    return key === this.#keys[at] ? this.#table.breakTie(id, this.#ids[at] ?? 0) > 0 : key > (this.#keys[at] ?? 0);
   }
 
   #move(from: number, to: number): number {
     this.#ids[to] = this.#ids[from] ?? 0;
     this.#scores[to] = this.#scores[from] ?? 0;
+    this.#keys[to] = this.#keys[from] ?? 0;
     return from;
   }
 }
@@ -57,22 +74,25 @@ export function sortByRank(scored: TokenScore[], table: PassageTable): TokenScor
   return scored.sort((a, b) => b[1] - a[1] || table.breakTie(a[0], b[0]));
 }
 
-/** Best first, with at most `perNote` passages of a note: its best, and marked down those that `mayFollow`. */
+/** The best `limit`, in order, with at most `perNote` passages of a note: its best, and marked down those that `mayFollow`. */
 export function spread(
   scored: TokenScore[],
   table: PassageTable,
-  perNote: number,
+  { limit, perNote }: { limit: number; perNote: number },
   mayFollow: (id: number) => boolean,
 ): TokenScore[] {
   const taken = new Map<number, number>();
   const kept: TokenScore[] = [];
+  let leaders = 0;
   for (const entry of sortByRank(scored, table)) {
+    if (leaders === limit) break;
     const id = entry[0];
     const source = table.sourceNumberOf(id);
     const before = table.isMessage(id) ? 0 : (taken.get(source) ?? 0);
     if (before > 0 && (before === perNote || !mayFollow(id))) continue;
+    if (before === 0) leaders++;
     taken.set(source, before + 1);
     kept.push(before === 0 ? entry : [id, entry[1] * REPEAT_WEIGHT ** before]);
   }
-  return sortByRank(kept, table);
+  return sortByRank(kept, table).slice(0, limit);
 }

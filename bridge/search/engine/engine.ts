@@ -19,6 +19,7 @@ const RELEVANCE = { k: 1.2, b: 0.5 };
 export class Engine {
   readonly #vocabulary = new Vocabulary();
   readonly #postings = new Postings();
+  readonly #asides = new Postings();
   readonly #order = new WordOrder();
   readonly #scores = new Scores();
   #table = new PassageTable();
@@ -69,6 +70,7 @@ export class Engine {
       table,
       vocabulary: this.#vocabulary,
       postings: this.#postings,
+      asides: this.#asides,
       order: this.#order,
       scores: this.#scores,
     };
@@ -96,26 +98,29 @@ export class Engine {
 
   /** Frees what removed passages hold, and the room left from growing. */
   compact(): void {
-    if (this.#table.removed.length === 0) this.#postings.trim();
-    else {
+    const lists = [this.#postings, this.#asides];
+    if (this.#table.removed.length > 0) {
       const { table, newIds } = this.#table.compact();
       this.#table = table;
-      this.#vocabulary.keep(this.#postings.renumber(newIds));
-      this.#order.renumber(newIds);
       this.#views = new WeakMap();
+      for (const store of [...lists, this.#order]) store.renumber(newIds);
+      const terms = Array.from({ length: this.#vocabulary.size }, (_, term) => term);
+      const used = terms.filter((term) => this.#postings.has(term) || this.#asides.has(term));
+      for (const store of used.length < terms.length ? [...lists, this.#vocabulary] : []) store.keep(used);
     }
+    for (const postings of lists) postings.trim();
     this.#order.trim(this.#table.nextId);
   }
 
   /** The arrays are the engine's own, and valid until its next change. */
   save(): ArrayBufferView[] {
     this.compact();
-    return [this.#vocabulary, this.#postings, this.#order, this.#table].flatMap((store) => store.save());
+    return [this.#vocabulary, this.#postings, this.#asides, this.#order, this.#table].flatMap((store) => store.save());
   }
 
   /** Only for a new engine. */
   load(saved: SavedArrays): void {
-    for (const store of [this.#vocabulary, this.#postings, this.#order, this.#table]) store.load(saved);
+    for (const store of [this.#vocabulary, this.#postings, this.#asides, this.#order, this.#table]) store.load(saved);
   }
 
   #viewOf(scope: Scope): View {
@@ -139,6 +144,6 @@ export class Engine {
     const { scanned, prints } = this.#vocabulary;
     if (field === 'body') this.#table.setTermCount(id, count);
     if (field !== 'context') this.#order.add(id, field === 'aside' ? ASIDE : GAP, scanned, count, prints);
-    this.#postings.add(id, scanned, count, prominenceOf(field, count));
+    (field === 'aside' ? this.#asides : this.#postings).add(id, scanned, count, prominenceOf(field, count));
   }
 }

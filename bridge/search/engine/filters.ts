@@ -68,10 +68,11 @@ function authorTest(wanted: string, { table }: Stores, view: View): Test {
   return (id) => table.isMessage(id) && authors.has(table.authorOf(id));
 }
 
-function phraseTest(phrase: string, { vocabulary, postings, order }: Stores): Test {
+function phraseTest(phrase: string, { vocabulary, postings, asides, order }: Stores): Test {
   const terms = termsOf(phrase).map((term) => vocabulary.find(term));
-  const lists = terms.map((term) => postings.of(term)).sort((a, b) => a.length - b.length);
+  const lists = terms.map((term) => ({ shown: postings.of(term), aside: asides.of(term) }));
   const prints = terms.map((term) => vocabulary.prints[term] ?? 0);
   // The postings make sure of the words, and the prints of their order.
-  return (id) => lists.every((list) => postingOf(list, id) !== 0) && order.hasPhrase(id, prints);
+  return (id) =>
+    lists.every(({ shown, aside }) => postingOf(shown, id) || postingOf(aside, id)) && order.hasPhrase(id, prints);
 }

@@ -33,7 +33,7 @@ export function guessedPostings(word: string, vocabulary: Vocabulary, postings: 
       .map(({ list, text }) => ({
         list,
         text,
-        holders: isStopTerm(text) || text.startsWith('#') ? 0 : view.countIn(list),
+        holders: text === term || isStopTerm(text) || text.startsWith('#') ? 0 : view.countIn(list),
       }))
       .filter(({ holders }) => holders > 0)
       .sort((a, b) => b.holders - a.holders || (a.text < b.text ? -1 : 1))

@@ -39,6 +39,8 @@ export class PassageTable {
   /** The ids removed since the last `compact`, in order. */
   removed: number[] = [];
   readonly authors = new StringTable();
+  /** By id, nearly all of `breakTie` in one number, the lowest first: notes from one template tie by the thousand. */
+  tieKeys: Uint32Array = new Uint32Array(16);
 
   #rows: Uint32Array = new Uint32Array(STRIDE * 16);
   #sources: string[] = [];
@@ -172,13 +174,13 @@ export class PassageTable {
 
   /**
    * The order of passages with equal scores, which never depends on the order of indexing: the shorter path wins, so
-   * an original beats its conflicted copy, then the later day and message, or the earlier passage.
+   * an original beats its conflicted copy, then the later time, then the later message or the earlier passage.
    */
   breakTie(a: number, b: number): number {
+    const byKey = (this.tieKeys[a] ?? 0) - (this.tieKeys[b] ?? 0) || this.timeOf(b) - this.timeOf(a);
+    if (byKey !== 0) return byKey;
     if (this.sourceNumberOf(a) === this.sourceNumberOf(b)) return this.isMessage(a) ? b - a : a - b;
-    const first = this.sourceOf(a);
-    const second = this.sourceOf(b);
-    return first.length - second.length || (first < second ? 1 : -1);
+    return this.sourceOf(a) < this.sourceOf(b) ? 1 : -1;
   }
 
   /** A table without the removed passages, and for each old id its new one, or 0. */
@@ -198,11 +200,13 @@ export class PassageTable {
 
   /** Only for a table with nothing removed. */
   save(): ArrayBufferView[] {
-    return [this.#rows.subarray(0, this.nextId * STRIDE), ...saveStrings(this.#sources), ...this.authors.save()];
+    const numbers = [this.#rows.subarray(0, this.nextId * STRIDE), this.tieKeys.subarray(0, this.nextId)];
+    return [...numbers, ...saveStrings(this.#sources), ...this.authors.save()];
   }
 
   load(saved: SavedArrays): void {
     this.#rows = new Uint32Array(saved.next());
+    this.tieKeys = new Uint32Array(saved.next());
     this.nextId = this.#rows.length / STRIDE;
     this.#sources = saved.strings();
     this.authors.load(saved);
@@ -221,6 +225,10 @@ export class PassageTable {
     const previous = this.#latest[number] ?? 0;
     this.#rows[id * STRIDE + SOURCE] = number;
     this.#rows[id * STRIDE + PREVIOUS] = previous;
+    const day = Math.min(Math.floor(this.#cell(id, TIME) / 86_400), 0x7fff);
+    const hash = previous === 0 ? hashOfText(source) >>> 24 : (this.tieKeys[previous] ?? 0) & 0xff;
+    this.tieKeys = withRoom(this.tieKeys, id + 1);
+    this.tieKeys[id] = (Math.min(source.length, 0xff) << 23) | ((0x7fff - day) << 8) | hash;
     if (this.isMessage(previous)) this.#rows[previous * STRIDE + NEXT] = id;
     this.#latest[number] = id;
     this.#cost += ROW_COST + this.lengthOf(id);

@@ -27,51 +27,60 @@ export class Postings {
 
   /** Records the first `count` of `terms` for the newest passage: in its body when `prominence` is 0, else in a label. */
   add(id: number, terms: Uint32Array, count: number, prominence: number): void {
+    let lists = this.#lists;
+    let pool = this.#pool;
+    const fresh = id << ID_SHIFT;
+    const label = prominence << PROMINENCE_SHIFT;
     for (let at = 0; at < count; at++) {
       const term = terms[at] ?? 0;
       if (term >= this.#terms) {
         this.#terms = term + 1;
-        this.#lists = withRoom(this.#lists, this.#terms * STRIDE);
+        lists = this.#lists = withRoom(lists, this.#terms * STRIDE);
       }
-      const lists = this.#lists;
       const list = term * STRIDE;
       let end = lists[list + END] ?? 0;
-      let posting = end === lists[list + START] ? 0 : (this.#pool[end - 1] ?? 0) | 0;
-      if (posting >>> ID_SHIFT !== id) {
-        if (end === lists[list + LIMIT]) end = this.#move(list);
-        lists[list + END] = ++end;
-        posting = id << ID_SHIFT;
-      }
-      const known = (posting >>> PROMINENCE_SHIFT) & PROMINENCE_MASK;
-      if (prominence > known) posting += (prominence - known) << PROMINENCE_SHIFT;
-      else if (prominence === 0 && (posting & COUNT_MASK) < COUNT_MASK) posting++;
-      this.#pool[end - 1] = posting;
+      const last = end === lists[list + START] ? 0 : (pool[end - 1] ?? 0) | 0;
+      if ((last & ~0xff) !== fresh) {
+        if (end === lists[list + LIMIT]) {
+          end = this.#move(list);
+          pool = this.#pool;
+        }
+        lists[list + END] = end + 1;
+        pool[end] = fresh | (label || 1);
+      } else if (label === 0) pool[end - 1] = (last & COUNT_MASK) < COUNT_MASK ? last + 1 : last;
+      else if (label > (last & 0xff)) pool[end - 1] = fresh | label | (last & COUNT_MASK);
     }
   }
 
-  /** Gives passages their `newIds` and drops those with 0. Returns the terms still in use, in their new order. */
-  renumber(newIds: Uint32Array): number[] {
+  /** Gives passages their `newIds` and drops those with 0. */
+  renumber(newIds: Uint32Array): void {
     const pool = this.#pool;
     const lists = this.#lists;
-    const kept: number[] = [];
-    for (let term = 0; term < this.#terms; term++) {
-      const start = lists[term * STRIDE + START] ?? 0;
-      const oldEnd = lists[term * STRIDE + END] ?? 0;
-      let end = start;
-      for (let at = start; at < oldEnd; at++) {
+    for (let list = 0; list < this.#terms * STRIDE; list += STRIDE) {
+      const oldEnd = lists[list + END] ?? 0;
+      let end = lists[list + START] ?? 0;
+      for (let at = end; at < oldEnd; at++) {
         const posting = pool[at] ?? 0;
         const id = newIds[posting >>> ID_SHIFT] ?? 0;
         if (id !== 0) pool[end++] = (id << ID_SHIFT) | (posting & 0xff);
       }
-      if (end === start) continue;
-      lists[kept.length * STRIDE + START] = start;
-      lists[kept.length * STRIDE + END] = end;
-      kept.push(term);
+      lists[list + END] = end;
     }
-    this.#terms = kept.length;
-    this.#lists = lists.slice(0, kept.length * STRIDE);
-    this.trim();
-    return kept;
+  }
+
+  has(term: number): boolean {
+    return this.#lengthOf(term * STRIDE) > 0;
+  }
+
+  /** Keeps only these terms, numbered anew in the order given. */
+  keep(terms: number[]): void {
+    const old = this.#lists;
+    this.#lists = new Uint32Array(terms.length * STRIDE);
+    this.#terms = terms.length;
+    terms.forEach((term, number) => {
+      for (let column = 0; column < STRIDE; column++)
+        this.#lists[number * STRIDE + column] = old[term * STRIDE + column] ?? 0;
+    });
   }
 
   /** Gives back nearly all unused room. What stays lets the next few notes in without moving a long list. */

@@ -46,7 +46,7 @@ export class Ranking {
     if (terms.length === 0) return filters.length > 0 || within ? this.#latest() : [];
     const meaningful = terms.filter((term) => !isStopTerm(term));
     const cues = new Cues(this.#query, meaningful, this.#stores.table, this.#view);
-    const wordScores = new WordScores(words, relevance, this.#stores, this.#view);
+    const wordScores = new WordScores(words, relevance, this.#stores, this.#view, this.#isExcepted);
     wordScores.addTerms(meaningful.length === 0 && acceptsStopWords ? terms : meaningful, cues);
     if (guesses) wordScores.addGuesses(cues);
     if (rerank)
@@ -59,9 +59,12 @@ export class Ranking {
     const { perNote } = this.#request;
     let size = Math.max(FINALISTS, limit * FINALISTS_PER_HIT);
     let finalists = this.#leaders(size, cues);
-    // One long note may have taken every place.
-    while (finalists.length === size && this.#countRivals(finalists) < limit)
-      finalists = this.#leaders((size *= 8), cues);
+    while (!this.#hasRivals(finalists, limit)) {
+      // One long note may have taken every place.
+      if (finalists.length === size) size *= 8;
+      else if (!wordScores.addCommonAsides()) break;
+      finalists = this.#leaders(size, cues);
+    }
     wordScores.rewardOrder(finalists);
     // The excepted message matches best of all, and must not lift its neighbours.
     const scoreOf = (id: number) => (this.#isExcepted(id) ? 0 : (scores.values[id] ?? 0));
@@ -75,25 +78,32 @@ export class Ranking {
       table,
       cues,
     );
-    return spread(scored, table, perNote, (id) => scores.matchesOnItsOwn(id)).slice(0, limit);
+    return spread(scored, table, { limit, perNote }, (id) => scores.matchesOnItsOwn(id));
   }
 
   #leaders(size: number, cues: Cues): number[] {
     const { values, ids, count } = this.#stores.scores;
     const leaders = new Leaders(this.#stores.table, size);
     const { most } = cues;
-    for (let at = 0; at < count; at++) {
+    const { tieKeys } = this.#stores.table;
+    for (let at = 0, bar = 0, barKey = 0; at < count; at++) {
       const id = ids[at] ?? 0;
-      const score = values[id] ?? 0;
-      if (score * most >= leaders.bar) leaders.offer(id, most === 1 ? score : score * cues.factorOf(id), this.#admits);
+      const own = values[id] ?? 0;
+      if (own * most < bar || (own * most === bar && (tieKeys[id] ?? 0) > barKey)) continue;
+      const score = most === 1 ? own : own * cues.factorOf(id);
+      // The filters may be slow, and come last.
+      if (!leaders.wants(id, score) || !this.#admits(id)) continue;
+      leaders.take(id, score);
+      ({ bar, barKey } = leaders);
     }
     return leaders.ids;
   }
 
-  /** How many different notes and messages `ids` are. */
-  #countRivals(ids: number[]): number {
+  /** Whether `ids` are of at least `count` different notes and messages. */
+  #hasRivals(ids: number[], count: number): boolean {
     const { table } = this.#stores;
-    return new Set(ids.map((id) => (table.isMessage(id) ? -id : table.sourceNumberOf(id)))).size;
+    const rivals = new Set<number>();
+    return ids.some((id) => rivals.add(table.isMessage(id) ? -id : table.sourceNumberOf(id)).size >= count);
   }
 
   /** For filters with no words: messages, and notes by their opening passages, the latest first. */
@@ -102,8 +112,8 @@ export class Ranking {
     const timeOf = (id: number) => table.timeOf(id) || Math.max(0, this.#request.changedAt?.(table.sourceOf(id)) ?? 0);
     const leaders = new Leaders(table, this.#request.limit);
     for (let id = table.nextId - 1; id > 0; id--) {
-      if (this.#view.has(id) && (table.isMessage(id) || table.isOpening(id)))
-        leaders.offer(id, timeOf(id), this.#admits);
+      if (!this.#view.has(id) || !(table.isMessage(id) || table.isOpening(id))) continue;
+      if (leaders.wants(id, timeOf(id)) && this.#admits(id)) leaders.take(id, timeOf(id));
     }
     const byTime = leaders.ids.map((id): TokenScore => [id, timeOf(id)]);
     return sortByRank(byTime, table).map(([id], rank) => [id, 1 / (rank + 1)]);
@@ -135,6 +145,6 @@ export class Ranking {
         return toKeys(sortByRank(all, table));
       },
     });
-    return spread([...toIds(merged)], table, perNote, () => true).slice(0, limit);
+    return spread([...toIds(merged)], table, { limit, perNote }, () => true);
   }
 }

@@ -30,6 +30,8 @@ export interface Stores {
   table: PassageTable;
   vocabulary: Vocabulary;
   postings: Postings;
+  /** Words that a reader does not see. Templates put them in every note, so they are kept out of the way. */
+  asides: Postings;
   order: WordOrder;
   scores: Scores;
 }

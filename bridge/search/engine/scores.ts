@@ -3,6 +3,9 @@ import { COUNT_MASK, ID_SHIFT, postingOf, PROMINENCE_MASK, PROMINENCE_SHIFT } fr
 import { BONUS, MENTIONS, PROMINENCE } from './prominence.ts';
 import type { View } from './view.ts';
 
+/** By prominence: what the term at hand scores where the body lacks it, whatever that body's length. */
+const WITHOUT_BODY = new Float64Array(PROMINENCE_MASK + 1);
+
 /** One query's BM25F scores, in arrays that the next query uses again. */
 export class Scores {
   /** By passage id. */
@@ -65,18 +68,34 @@ function addList(
   base: number,
   perTerm: number,
 ): number {
-  for (let at = 0; at < list.length; at++) {
+  // Locals stay in registers; a module's constants are loaded again on each use.
+  const [idShift, prominenceShift, prominenceMask, countMask] = [
+    ID_SHIFT,
+    PROMINENCE_SHIFT,
+    PROMINENCE_MASK,
+    COUNT_MASK,
+  ];
+  const [mentionsOf, bonusOf, alone] = [MENTIONS, BONUS, WITHOUT_BODY];
+  for (let prominence = 0; prominence < alone.length; prominence++) {
+    const mentions = mentionsOf[prominence] ?? 0;
+    alone[prominence] = weight * (((k + 1) * mentions) / (mentions + k) + (bonusOf[prominence] ?? 0));
+  }
+  for (let at = 0, end = list.length; at < end; at++) {
     const posting = (list[at] ?? 0) | 0;
-    const id = posting >>> ID_SHIFT;
+    const id = posting >>> idShift;
     const length = lengths[id] ?? 0;
     if (length === 0) continue;
-    const prominence = (posting >>> PROMINENCE_SHIFT) & PROMINENCE_MASK;
-    // Mentions in the body are divided by its relative length, and labels are not; this is that, with one division.
-    const scale = base + perTerm * length;
-    const mentions = (posting & COUNT_MASK) + (MENTIONS[prominence] ?? 0) * scale;
+    const prominence = (posting >>> prominenceShift) & prominenceMask;
     const before = values[id] ?? 0;
     if (before === 0) ids[found++] = id;
-    values[id] = before + weight * (((k + 1) * mentions) / (mentions + k * scale) + (BONUS[prominence] ?? 0));
+    if ((posting & countMask) === 0) {
+      values[id] = before + (alone[prominence] ?? 0);
+      continue;
+    }
+    // Mentions in the body are divided by its relative length, and labels are not; this is that, with one division.
+    const scale = base + perTerm * length;
+    const mentions = (posting & countMask) + (mentionsOf[prominence] ?? 0) * scale;
+    values[id] = before + weight * (((k + 1) * mentions) / (mentions + k * scale) + (bonusOf[prominence] ?? 0));
   }
   return found;
 }

@@ -1,22 +1,16 @@
 import { Units, withRoom, withRoom16, type SavedArrays } from './arrays.ts';
 
-export const HASH_START = 0x811c9dc5 | 0;
-
-/** One step of FNV-1a. */
-export function hashOn(hash: number, unit: number): number {
-  return Math.imul(hash ^ unit, 0x01000193);
-}
-
-function hashOf(units: Uint16Array, length: number): number {
-  let hash = HASH_START;
-  for (let at = 0; at < length; at++) hash = hashOn(hash, units[at] ?? 0);
+/** FNV-1a. */
+export function hashOf(units: Uint16Array, start: number, end: number): number {
+  let hash = 0x811c9dc5 | 0;
+  for (let at = start; at < end; at++) hash = Math.imul(hash ^ (units[at] ?? 0), 0x01000193);
   return hash;
 }
 
 const scratch = new Units();
 
 export function hashOfText(text: string): number {
-  return hashOf(scratch.of(text), text.length);
+  return hashOf(scratch.of(text), 0, text.length);
 }
 
 /**
@@ -38,7 +32,7 @@ export class StringTable {
   /** -1 when absent. */
   find(text: string): number {
     const units = scratch.of(text);
-    return this.findPart(units, 0, text.length, hashOf(units, text.length));
+    return this.findPart(units, 0, text.length, hashOf(units, 0, text.length));
   }
 
   findPart(text: Uint16Array, start: number, end: number, hash: number): number {
@@ -60,7 +54,7 @@ export class StringTable {
   /** The number of `text`, which is added if it is new. */
   add(text: string): number {
     const units = scratch.of(text);
-    const hash = hashOf(units, text.length);
+    const hash = hashOf(units, 0, text.length);
     const known = this.findPart(units, 0, text.length, hash);
     if (known >= 0) return known;
     const start = this.#starts[this.#size] ?? 0;

@@ -1,6 +1,6 @@
 import type { Tokenizer } from '@orama/orama';
 import { Units, withRoom, withRoom16, type SavedArrays } from './arrays.ts';
-import { HASH_START, hashOfText, hashOn, StringTable } from './string-table.ts';
+import { hashOf, hashOfText, StringTable } from './string-table.ts';
 import { queryTermsOf, tagTerm, termsOf } from './terms.ts';
 import { isWithinTypos } from './typos.ts';
 import { printOf } from './word-order.ts';
@@ -8,8 +8,14 @@ import { printOf } from './word-order.ts';
 const CACHED_RUNS = 300_000;
 const LONGEST_CACHED_RUN = 40;
 
-/** The ASCII characters that can be part of a word. What any other character is, terms.ts decides. */
-const IN_RUN = Uint8Array.from({ length: 128 }, (_, unit) => Number(/[a-z\d']/i.test(String.fromCharCode(unit))));
+/** The ASCII characters that can be part of a word, in 6 bits and without case. Any other is for terms.ts to judge. */
+const CODES = Uint8Array.from(
+  { length: 128 },
+  (_, unit) => 1 + "abcdefghijklmnopqrstuvwxyz0123456789'".indexOf(String.fromCharCode(unit).toLowerCase()),
+);
+/** So many codes fit two numbers. */
+const SHORT_WORD = 10;
+const SHORT_SLOT_BITS = 14;
 
 /** Orama's tokenizer. For inserts it also gives terms as numbers, and works out each distinct run of letters once. */
 export class Vocabulary implements Tokenizer {
@@ -23,10 +29,16 @@ export class Vocabulary implements Tokenizer {
 
   readonly #units = new Units();
   #terms = new StringTable();
+  /** Recent short ASCII words, which are most of most text: three numbers a slot, two for the word and one for its term. */
+  readonly #short = new Int32Array(3 << SHORT_SLOT_BITS);
   #runs = new StringTable();
   /** The terms of run `n` lie in `#runTerms`, from `#runStarts[n]` to `#runStarts[n + 1]`. */
   #runStarts: Uint32Array = new Uint32Array(16);
   #runTerms: Uint32Array = new Uint32Array(16);
+
+  get size(): number {
+    return this.#terms.size;
+  }
 
   /** -1 for a term that was never indexed. */
   find(term: string): number {
@@ -76,36 +88,50 @@ export class Vocabulary implements Tokenizer {
   scan(text: string): number {
     const units = this.#units.of(text);
     const length = text.length;
+    const codes = CODES;
+    const short = this.#short;
+    // A short word is one term and takes a character at least, so this is room for all of those.
+    let scanned = (this.scanned = withRoom(this.scanned, length));
     let count = 0;
     for (let at = 0; at < length; at++) {
       const start = at;
-      let hash = HASH_START;
+      let low = 0;
+      let high = 0;
+      let isShort = true;
       for (; at < length; at++) {
         const unit = units[at] ?? 0;
-        if (unit < 128 && IN_RUN[unit] === 0) break;
-        hash = hashOn(hash, unit);
+        if (unit >= 128) isShort = false;
+        else {
+          const code = codes[unit] ?? 0;
+          if (code === 0) break;
+          high = (high << 6) | (low >>> 24);
+          low = ((low << 6) | code) & 0x3fffffff;
+        }
       }
       if (at === start) continue;
-      const run = this.#runs.findPart(units, start, at, hash);
-      if (run < 0) {
-        count = this.#scanNewRun(text.slice(start, at), count);
+      isShort &&= at - start <= SHORT_WORD;
+      const slot = 3 * (Math.imul(low ^ Math.imul(high, 0x85ebca6b), 0x9e3779b1) >>> (32 - SHORT_SLOT_BITS));
+      if (isShort && short[slot] === low && short[slot + 1] === high) {
+        scanned[count++] = short[slot + 2] ?? 0;
         continue;
       }
-      const last = this.#runStarts[run + 1] ?? 0;
-      for (let place = this.#runStarts[run] ?? 0; place < last; place++) {
-        if (count === this.scanned.length) this.scanned = withRoom(this.scanned, count + 1);
-        this.scanned[count++] = this.#runTerms[place] ?? 0;
-      }
+      const before = count;
+      count = this.#scanRun(text, units, start, at, count);
+      scanned = this.scanned = withRoom(this.scanned, count + length - at);
+      if (!isShort || count !== before + 1) continue;
+      short[slot] = low;
+      short[slot + 1] = high;
+      short[slot + 2] = scanned[before] ?? 0;
     }
     return count;
   }
 
   /** Keeps only these terms, numbered anew in the order given. */
   keep(terms: number[]): void {
-    if (terms.length === this.#terms.size) return;
     const old = this.#terms;
     this.#terms = new StringTable();
     this.#runs = new StringTable();
+    this.#short.fill(0);
     for (const term of terms) this.#add(old.at(term));
   }
 
@@ -125,6 +151,17 @@ export class Vocabulary implements Tokenizer {
     this.prints = withRoom16(this.prints, number + 1);
     this.prints[number] = this.printOf(term);
     return number;
+  }
+
+  /** Adds the terms of a run of letters after the first `count` in `scanned`, and returns the new count. */
+  #scanRun(text: string, units: Uint16Array, start: number, end: number, count: number): number {
+    const run = this.#runs.findPart(units, start, end, hashOf(units, start, end));
+    if (run < 0) return this.#scanNewRun(text.slice(start, end), count);
+    const first = this.#runStarts[run] ?? 0;
+    const last = this.#runStarts[run + 1] ?? 0;
+    const scanned = (this.scanned = withRoom(this.scanned, count + last - first));
+    for (let place = first; place < last; place++) scanned[count++] = this.#runTerms[place] ?? 0;
+    return count;
   }
 
   #scanNewRun(text: string, count: number): number {

@@ -15,6 +15,8 @@ export const MOST_TERMS = 31;
 /** Two terms are close when at most this many places apart. */
 const CLOSE = 4;
 
+/** By print: 1 for the two marks and the query's terms, else 0. It is small, and most terms get no further. */
+const isWanted = new Uint8Array(65_536).fill(1, GAP, ASIDE + 1);
 /** By print: a bit for each place at which the query has that term. All 0 between queries. */
 const places = new Int32Array(65_536);
 
@@ -63,28 +65,36 @@ export class WordOrder {
     report: (id: number, follows: number, close: number) => void,
   ): void {
     const prints = this.#prints;
-    query.forEach((print, place) => (places[print] = (places[print] ?? 0) | (1 << place)));
+    const wanted = isWanted;
+    query.forEach((print, place) => {
+      wanted[print] = 1;
+      places[print] = (places[print] ?? 0) | (1 << place);
+    });
     for (const id of ids) {
       let follows = 0;
       let close = 0;
+      // The last term of the query that was met, and the last meaningful one.
       let before = 0;
+      let beforeAt = 0;
       let latest = 0;
-      let latestAt = -CLOSE - 1;
-      for (let at = this.#ends[id - 1] ?? 0, end = this.#ends[id] ?? 0; at < end; at++) {
+      let latestAt = 0;
+      for (let at = (this.#ends[id - 1] ?? 0) | 0, end = (this.#ends[id] ?? 0) | 0; at < end; at++) {
         const print = prints[at] ?? 0;
+        if (wanted[print] === 0) continue;
         if (print === ASIDE) break;
-        if (print === GAP) latestAt = -CLOSE - 1;
+        if (print === GAP) latest = 0;
         const here = places[print] ?? 0;
-        follows |= here & (before << 1);
+        if (at === beforeAt + 1) follows |= here & (before << 1);
         before = here;
+        beforeAt = at;
         if ((here & meaningful) === 0) continue;
-        if (here !== latest && at - latestAt <= CLOSE) close |= here | latest;
+        if (latest !== 0 && here !== latest && at - latestAt <= CLOSE) close |= here | latest;
         latest = here;
         latestAt = at;
       }
-      report(id, follows, close);
+      if (follows !== 0 || close !== 0) report(id, follows, close);
     }
-    for (const print of query) places[print] = 0;
+    for (const print of query) wanted[print] = places[print] = 0;
   }
 
   /** Gives passages their `newIds`, and drops those with 0. */

@@ -2,7 +2,7 @@ import type { BM25Params } from '@orama/orama';
 import { isMonth } from '../periods.ts';
 import type { Cues } from './cues.ts';
 import { guessedPostings, halvesOf } from './guesses.ts';
-import { postingOf } from './postings.ts';
+import { ID_SHIFT, postingOf } from './postings.ts';
 import type { Stores } from './request.ts';
 import { rarityOf } from './scores.ts';
 import { isStopTerm, leadingTermsOf, spacedWordsOf, termOf } from './terms.ts';
@@ -15,6 +15,8 @@ const WEIGHT = { guess: 0.4, date: 0.3, address: 0.2 };
 const REWARD = { follows: 0.25, close: 0.15, anyPair: 0.3 };
 /** A guess goes over the whole vocabulary. A query with more unknown words than this is about something else. */
 const MOST_GUESSED = 4;
+/** A word that is hidden in more passages than this comes from a template. */
+const COMMON_ASIDE = 500;
 
 /** Fills the stores' scores with what the words of a query are worth in each passage. */
 export class WordScores {
@@ -22,15 +24,24 @@ export class WordScores {
   readonly #relevance: Required<BM25Params>;
   readonly #stores: Stores;
   readonly #view: View;
+  readonly #isExcepted: (id: number) => boolean;
   /** By term, for those that were looked for; 0 for one that was not found. */
   readonly #weights = new Map<string, number>();
   /** The query's first terms, stop words and repeats included. */
   readonly #order: string[];
   /** The words that a message can lend its neighbours. */
   #lent: { list: Uint32Array; weight: number }[] = [];
+  readonly #commonAsides: { list: Uint32Array; weight: number }[] = [];
   readonly #held = new Map<number, number>();
 
-  constructor(text: string, relevance: Required<BM25Params>, stores: Stores, view: View) {
+  constructor(
+    text: string,
+    relevance: Required<BM25Params>,
+    stores: Stores,
+    view: View,
+    isExcepted: (id: number) => boolean,
+  ) {
+    this.#isExcepted = isExcepted;
     this.#text = text;
     this.#relevance = relevance;
     this.#stores = stores;
@@ -71,6 +82,13 @@ export class WordScores {
     }
   }
 
+  /** Scores the hidden words that were put off as too common. Returns whether there were any. */
+  addCommonAsides(): boolean {
+    const waiting = this.#commonAsides.splice(0);
+    for (const { list, weight } of waiting) this.#stores.scores.add(list, weight, this.#view, this.#relevance);
+    return waiting.length > 0;
+  }
+
   /** Adds to the scores of `ids` for words that stand as they do in the query, or close together. */
   rewardOrder(ids: number[]): void {
     if (this.#order.length < 2) return;
@@ -109,15 +127,25 @@ export class WordScores {
   }
 
   #addTerm(term: string, share: number): void {
-    const { postings, vocabulary } = this.#stores;
-    if (!this.#weights.has(term)) this.#weights.set(term, this.#add(postings.of(vocabulary.find(term)), share));
+    if (this.#weights.has(term)) return;
+    const { postings, asides, vocabulary, scores } = this.#stores;
+    const number = vocabulary.find(term);
+    const shown = this.#add(postings.of(number), share);
+    const list = asides.of(number);
+    const holders = this.#view.countIn(list);
+    const weight = holders === 0 ? 0 : Math.min(rarityOf(holders, this.#view) * share, shown || Infinity);
+    if (holders > COMMON_ASIDE) this.#commonAsides.push({ list, weight });
+    else if (holders > 0) scores.add(list, weight, this.#view, this.#relevance);
+    this.#weights.set(term, shown || weight);
   }
 
   /** Returns the list's weight. */
   #add(list: Uint32Array, share: number): number {
-    const holders = this.#view.countIn(list);
-    if (holders === 0) return 0;
-    const weight = rarityOf(holders, this.#view) * share;
+    // A typo is not found for being in the very message that is answered.
+    const isHolder = (posting: number) =>
+      this.#view.has(posting >>> ID_SHIFT) && !this.#isExcepted(posting >>> ID_SHIFT);
+    if (!list.some(isHolder)) return 0;
+    const weight = rarityOf(this.#view.countIn(list), this.#view) * share;
     this.#stores.scores.add(list, weight, this.#view, this.#relevance);
     if (this.#lent.length < MOST_TERMS) this.#lent.push({ list, weight });
     return weight;
