@@ -1,4 +1,4 @@
-// Packs the CMaps that PDFs name in practice, from PDF.js's package. All of them would add 200 KB more to main.js.
+// Packs the CMaps that PDFs name in practice, from PDF.js's package. All of them would add 200 KB to main.js.
 import * as fs from 'node:fs';
 import { brotliCompressSync } from 'node:zlib';
 
