@@ -9,6 +9,7 @@ import type { Scope } from './engine/passage.ts';
 import { FileIndex, isSearchable } from './file-index.ts';
 import { ProgressMeter } from './progress-meter.ts';
 import { Snapshot } from './snapshot.ts';
+import { within } from './within.ts';
 
 /** How long indexing holds the event loop at a time. */
 const SLICE_MS = 10;
@@ -213,13 +214,4 @@ export class Indexer {
     this.index.remove(path);
     if (codeOf(error) !== 'ENOENT') this.#faults.set(path, error);
   }
-}
-
-/** Waits for `work`, but no longer than `ms`. */
-async function within(ms: number, work: Promise<void>): Promise<void> {
-  if (ms === Infinity) return work;
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]).finally(() =>
-    clearTimeout(timer),
-  );
 }

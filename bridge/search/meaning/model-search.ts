@@ -1,9 +1,9 @@
-import { setTimeout as pause } from 'node:timers/promises';
 import { messageOf } from '../../../core/errors.ts';
 import type { Progress, Result } from '../../../core/protocol.ts';
 import type { Device } from '../../device/device.ts';
 import type { Embedder } from '../../models/embedder.ts';
 import type { Passages, Rerank } from '../rerank.ts';
+import { within } from '../within.ts';
 import { BATCH, Builder, type BuilderParts } from './builder.ts';
 import { Ledger } from './ledger.ts';
 import { ModelVectors } from './model-vectors.ts';
@@ -153,10 +153,4 @@ export class ModelSearch {
     this.#rest = { until: Date.now() + ms, ms };
     this.changed();
   }
-}
-
-async function within(ms: number, work: Promise<unknown> | undefined): Promise<void> {
-  if (!work) return;
-  const timer = new AbortController();
-  await Promise.race([work, pause(ms, undefined, timer)]).finally(() => timer.abort());
 }

@@ -2,8 +2,10 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
+import { termsOf } from '../../bridge/search/engine/terms.ts';
 import { hybrid } from '../../bridge/search/meaning/hybrid.ts';
 import { Space, unit } from '../../bridge/search/meaning/space.ts';
+import { subjectOf } from '../../bridge/search/meaning/subject.ts';
 import { VectorCache } from '../../bridge/search/meaning/vector-cache.ts';
 import { vectorOf } from '../support/embedding-server.ts';
 import { scratchFolder } from '../support/folders.ts';
@@ -76,4 +78,13 @@ test('a passage that waits for its vector is not put behind those that have one'
   const sides = { keyword: new Map(Object.entries({ fresh: 9, old: 6 })), meaning: new Map([['old', 0.4]]), lead: 0.4 };
   expect(hybrid({ ...sides, hasVector: (key) => key === 'old' })[0][0]).toBe('fresh');
   expect(hybrid({ ...sides, hasVector: () => true })[0][0]).toBe('old');
+});
+
+test.each([
+  ["Where is Ada's bike?", 'Where is your bike?'],
+  ['what did @ada read', 'what did you read'],
+  ['a good editor for Adam', 'a good editor for Adam'],
+  ['Ada?', 'Ada?'],
+])('the query %j is embedded as %j', (words, subject) => {
+  expect(subjectOf(words, new Set(termsOf('Ada Editor')))).toBe(subject);
 });
