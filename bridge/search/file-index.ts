@@ -16,6 +16,8 @@ const EXTENSIONS = new Set(
 
 /** What opening a file costs, counted in bytes indexed. */
 const FILE_COST = 2000;
+/** A document may take minutes to be refused, so that is always worth saving. */
+const REFUSAL_COST = 1e9;
 const SAVED_NUMBERS = 6;
 
 export function isSearchable(path: string): boolean {
@@ -31,10 +33,19 @@ export interface IndexedFile extends Stamp {
   checksum: number;
 }
 
+/** A document's text, or with no parts, why it has none. */
+export interface Extract {
+  stamp: Stamp;
+  parts: Part[];
+  refusal?: string;
+}
+
 /** The engine, and which state of each file it holds. */
 export class FileIndex {
   readonly engine = new Engine();
   readonly files = new Map<string, IndexedFile>();
+  /** The documents that are indexed by name only, and why. They are not read again until they change. */
+  readonly refusals = new Map<string, string>();
   /** What it would cost to repeat all changes since this object was made, in bytes indexed. */
   work = 0;
   /** The file that an update is in the middle of. */
@@ -74,7 +85,7 @@ export class FileIndex {
   }
 
   /** Like `update`, for a document whose text has been extracted. */
-  *updateDocument(path: string, { stamp, parts }: { stamp: Stamp; parts: Part[] }): Generator<void> {
+  *updateDocument(path: string, { stamp, parts, refusal }: Extract): Generator<void> {
     this.#begin(path);
     try {
       this.engine.remove(path);
@@ -83,7 +94,8 @@ export class FileIndex {
         yield;
       }
       this.files.set(path, { ...stamp, isTranscript: false, settled: 0, checksum: 0 });
-      this.work += FILE_COST + stamp.size;
+      if (refusal !== undefined) this.refusals.set(path, refusal);
+      this.work += refusal === undefined ? FILE_COST + stamp.size : REFUSAL_COST;
     } finally {
       this.#end(path);
     }
@@ -91,6 +103,7 @@ export class FileIndex {
 
   #begin(path: string): void {
     this.files.delete(path);
+    this.refusals.delete(path);
     this.unfinished = path;
   }
 
@@ -101,6 +114,7 @@ export class FileIndex {
 
   remove(path: string): void {
     if (this.files.delete(path)) this.work += FILE_COST;
+    this.refusals.delete(path);
     this.engine.remove(path);
   }
 
@@ -111,7 +125,8 @@ export class FileIndex {
     for (const { size, mtimeMs, ctimeMs, isTranscript, settled, checksum } of this.files.values()) {
       numbers.set([size, mtimeMs, ctimeMs, Number(isTranscript), settled, checksum], SAVED_NUMBERS * at++);
     }
-    return [...this.engine.save(), numbers, ...saveStrings([...this.files.keys()])];
+    const strings = [this.files.keys(), this.refusals.keys(), this.refusals.values()];
+    return [...this.engine.save(), numbers, ...strings.flatMap((some) => saveStrings([...some]))];
   }
 
   static load(saved: SavedArrays): FileIndex {
@@ -130,6 +145,8 @@ export class FileIndex {
         checksum: next(),
       });
     }
+    const [paths, causes] = [saved.strings(), saved.strings()];
+    paths.forEach((path, number) => index.refusals.set(path, causes[number] ?? ''));
     return index;
   }
 }

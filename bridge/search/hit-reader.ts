@@ -24,7 +24,7 @@ export function readHits(
         const hits = matches.map((match) => readHit(file, match, words));
         return hits.every((hit) => hit !== undefined) ? hits : undefined;
       }
-      const extract = parts.documents.cached(path);
+      const extract = index.refusals.has(path) ? [] : parts.documents.cached(path);
       const text = extract && new DocumentText(extract);
       return text && matches.map((match) => readDocumentHit(text, match));
     });

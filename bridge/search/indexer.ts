@@ -2,11 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import { codeOf, messageOf, type Problem } from '../../core/errors.ts';
 import type { Progress } from '../../core/protocol.ts';
 import type { Device } from '../device/device.ts';
-import { isDocument, type Documents, type Part } from '../documents/documents.ts';
+import { isDocument, type Documents } from '../documents/documents.ts';
 import type { Catalog } from '../vault/catalog.ts';
-import { isSameStamp, type Stamp, type Vault } from '../vault/vault.ts';
+import { isSameStamp, type Vault } from '../vault/vault.ts';
 import type { Scope } from './engine/passage.ts';
-import { FileIndex, isSearchable } from './file-index.ts';
+import { FileIndex, isSearchable, type Extract } from './file-index.ts';
 import { ProgressMeter } from './progress-meter.ts';
 import { Snapshot } from './snapshot.ts';
 import { within } from './within.ts';
@@ -40,7 +40,7 @@ export class Indexer {
   readonly #pending = new Set<string>();
   /** Documents whose text is not there yet. They hold up no other file. */
   readonly #unread = new Set<string>();
-  readonly #extracts = new Map<string, { stamp: Stamp; parts: Part[] }>();
+  readonly #extracts = new Map<string, Extract>();
   readonly #faults = new Map<string, unknown>();
   #started: Promise<void> | undefined;
   #running: Promise<void> | undefined;
@@ -57,7 +57,8 @@ export class Indexer {
   }
 
   get problems(): Problem[] {
-    const problems = [...this.#faults].map(([path, error]) => ({ path, message: `Not searched. ${messageOf(error)}` }));
+    const causes = [...this.#faults, ...this.index.refusals];
+    const problems = causes.map(([path, cause]) => ({ path, message: `Not searched. ${messageOf(cause)}` }));
     return problems.sort((a, b) => (a.path < b.path ? -1 : 1));
   }
 
@@ -186,6 +187,8 @@ export class Indexer {
 
   async #extractAll(): Promise<void> {
     const { catalog, documents } = this.#parts;
+    // One document may take long.
+    const reports = setInterval(() => this.#report(), QUIET_MS).unref();
     // The run that found the first document goes on first.
     await setImmediate();
     for (const path of this.#unread) {
@@ -193,8 +196,9 @@ export class Indexer {
       try {
         if (stamp && !this.#isClosed) this.#extracts.set(path, { stamp, parts: await documents.extract(path) });
       } catch (error) {
-        // A file that changed meanwhile gets another try.
-        if (stamp === catalog.files.get(path)) this.#fail(path, error);
+        // A fault of the system's may pass, and is tried again.
+        if (codeOf(error) !== undefined) this.#fail(path, error);
+        else if (stamp) this.#extracts.set(path, { stamp, parts: [], refusal: messageOf(error) });
       }
       this.#unread.delete(path);
       if (this.#isClosed) break;
@@ -203,6 +207,7 @@ export class Indexer {
       while (this.#pending.has(path) && !this.#isClosed) await this.#catchUp();
       this.#report();
     }
+    clearInterval(reports);
     this.#extracting = undefined;
   }
 

@@ -1,4 +1,5 @@
 // The stretches of time that a query speaks of. Days are this machine's.
+import { LIMITS } from '../../core/limits.ts';
 import { parseIsoTime } from '../../core/time.ts';
 
 /** From one instant up to, but without, another. */
@@ -11,6 +12,8 @@ const HOUR = 3_600_000;
 const AGES: Record<string, number> = { h: HOUR, d: 24 * HOUR, w: 7 * 24 * HOUR };
 /** A date with no year stands for that date in each of so many years. */
 const YEARS_BACK = 12;
+/** Each is compared with every passage. */
+const MOST_PERIODS = 3 * YEARS_BACK;
 
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const MONTH = MONTHS.map((name) => `${name}|${name.slice(0, 3)}`).join('|');
@@ -19,9 +22,10 @@ const IN_WORDS = new RegExp(
   String.raw`\b(?:${DAY}\.? (?:of )?)?(${MONTH}|sept)\b\.?(?: ${DAY}\b)?(?:,? ?(\d{4})\b)?`,
   'g',
 );
+const BEFORE_MONTH = /\b(?:in|of|during|last|this|since|early|late|mid)[ -]$/;
 const IN_NUMBERS = /\b((?:19|20)\d\d)(?:[-/年] ?(\d\d?)(?:[-/月] ?(\d\d?))?)?(?!\d)/g;
 const RELATIVE = /\b(?:today|yesterday|(?:this|last) (?:week|month|year))\b/g;
-/** A quick test that spares most queries the three above. */
+/** A quick test that spares most queries those above. */
 const MAY_NAME_DATE = new RegExp(String.raw`\d|\b(?:${MONTH}|sept|today|yesterday|week|month|year)\b`, 'i');
 
 const TIME_WORDS = new RegExp(
@@ -58,20 +62,19 @@ export function periodsIn(text: string, now: number): Period[] {
   if (!MAY_NAME_DATE.test(text)) return [];
   const periods: (Period | undefined)[] = [];
   const years = Array.from({ length: YEARS_BACK }, (_, back) => new Date(now).getFullYear() - back);
-  const rest = text
-    .toLowerCase()
-    .replace(IN_WORDS, (whole, before?: string, name = '', after?: string, year?: string, at = 0, all = '') => {
-      const day = before ?? after;
-      // `may`, `march` and `jan` are also other words.
-      if (!day && !year && !/\b(?:in|of|during|last|this|since|early|late|mid)[ -]$/.test(all.slice(0, at)))
-        return whole;
-      const month = MONTHS.findIndex((known) => known.startsWith(name)) + 1;
-      for (const each of year ? [year] : years) periods.push(calendarPeriod(each, month, day));
-      return '';
-    });
+  const lower = text.slice(0, LIMITS.QUERY_CHARACTERS).toLowerCase();
+  let rest = lower;
+  for (const { 0: whole, 1: before, 2: name = '', 3: after, 4: year, index } of lower.matchAll(IN_WORDS)) {
+    const day = before ?? after;
+    // `may`, `march` and `jan` are also other words.
+    if (!day && !year && !BEFORE_MONTH.test(lower.slice(0, index))) continue;
+    const month = MONTHS.findIndex((known) => known.startsWith(name)) + 1;
+    for (const each of year ? [year] : years) periods.push(calendarPeriod(each, month, day));
+    rest = rest.replace(whole, '');
+  }
   for (const [, year = '', month, day] of rest.matchAll(IN_NUMBERS)) periods.push(calendarPeriod(year, month, day));
   for (const [words] of rest.matchAll(RELATIVE)) periods.push(relativePeriod(words, now));
-  return periods.filter((period) => period !== undefined);
+  return periods.filter((period) => period !== undefined).slice(0, MOST_PERIODS);
 }
 
 /** Noon of the day in a name such as `2026-05-08 Standup`, or 0. */

@@ -100,8 +100,8 @@ export class VaultSearch implements Passages {
 
   /** What is indexed, and each file that could not be. */
   status(): Promise<{ files: number; passages: number; problems: Problem[] }> {
-    return this.#indexer.whenCurrent(({ files, engine }) => ({
-      files: files.size,
+    return this.#indexer.whenCurrent(({ files, refusals, engine }) => ({
+      files: files.size - refusals.size,
       passages: engine.size,
       problems: this.#indexer.problems,
     }));

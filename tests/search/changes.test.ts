@@ -160,7 +160,15 @@ test('after any edits and restarts, the index answers like a fresh one', async (
     fc.constant(['restart']),
   );
   const scopes = [EVERYTHING, { maySearch: (file) => !file.startsWith('Secret/') }];
-  const queries = ['heron', 'plover cafe nest', '同步 пятницу', 'the'];
+  const queries = [
+    'heron',
+    'plover cafe nest',
+    '同步 пятницу',
+    'the',
+    '"heron plover"',
+    'plovr tag:nest',
+    'the heron cafe from:me',
+  ];
   const answers = async ({ find, search }) => [
     await search.status(),
     await Promise.all(scopes.flatMap((scope) => queries.map((query) => find(query, { scope, limit: 5 })))),

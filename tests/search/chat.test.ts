@@ -78,3 +78,42 @@ test('an append indexes only the new message, also after a restart; an edit abov
   room.write(DAY, text.replace('number7\n', 'plover7\n') + many(3, () => 'more'));
   expect(await room.find('plover7 number7')).toMatchObject([{ id: idOf(7), text: 'plover7' }]);
 });
+
+const small = (count, first) => Array.from({ length: count }, (_, n) => message(first + n, 'Small talk.')).join('');
+
+test('a sentence finds the answer beside its question, and a lone word only what holds it', async () => {
+  const { find } = searchOver({
+    [DAY]: small(10, 1) + message(11, 'Where is the spare key?') + message(12, 'Under the flowerpot.') + small(10, 13),
+  });
+  expect((await find('where is the spare key', { limit: 2 })).map(({ id }) => id)).toEqual([idOf(11), idOf(12)]);
+  expect(await find('key')).toHaveLength(1);
+  expect(await find('where is the spare key', { except: idOf(11) })).toEqual([]);
+});
+
+test('a speaker whom the query names comes first, before a message that only addresses them', async () => {
+  const { find } = searchOver({
+    'Chat/1.md': message(1, 'I bought a kayak.', { by: 'Ada' }),
+    'Chat/2.md': message(2, 'Ada, I bought a kayak.', { by: 'Grace' }),
+  });
+  expect((await find('What did Ada buy?')).map(({ from }) => from)).toEqual(['Ada', 'Grace']);
+  expect((await find('What did Grace buy?')).map(({ from }) => from)).toEqual(['Grace', 'Ada']);
+});
+
+test('a date that the query names lifts its messages and daily notes, and finds them with no other word', async () => {
+  const { paths } = searchOver({
+    'Chat/1.md': message(1, 'We cooked risotto.', { at: '2026-03-10T12:00:00Z' }),
+    'Chat/2.md': message(2, 'We cooked soup.', { at: '2026-07-10T12:00:00Z' }),
+    'Daily/2025-11-02.md': 'Rain.',
+  });
+  expect(await paths('what did we cook in March 2026')).toEqual(['Chat/1.md', 'Chat/2.md']);
+  expect(await paths('what happened on 10 March 2026')).toEqual(['Chat/1.md']);
+  expect(await paths('what happened on November 2')).toEqual(['Daily/2025-11-02.md']);
+});
+
+test('a query that asks when prefers a message that says when', async () => {
+  const { paths } = searchOver({
+    'Chat/1.md': message(1, 'We moved here last spring.'),
+    'Chat/2.md': message(2, 'We moved here, far away.'),
+  });
+  expect(await paths('When did we move?')).toEqual(['Chat/1.md', 'Chat/2.md']);
+});

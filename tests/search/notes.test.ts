@@ -54,6 +54,37 @@ describe('passages', () => {
     expect(await find('needle')).toMatchObject([{ heading: 'Zwölf', text: 'needle' }]);
   });
 
+  test('each slide is a passage', async () => {
+    const { find } = searchOver({ 'Deck.md': '# Birds\n\nheron\n\n---\n\nplover\n\n```\n---\n```\navocet\n\n---\n' });
+    expect(await find('heron')).toMatchObject([{ text: 'heron' }]);
+    expect(await find('plover')).toMatchObject([{ text: 'plover\n\n```\n---\n```\navocet' }]);
+  });
+
+  test.each([
+    ['a.csv', '', 'Place,"Wing\nspan"', (n) => `Lake ${n},${n}`],
+    ['a.csv', '\uFEFFsep=;\r\n\r\n', 'Place;Wing span', (n) => `Lake ${n};${n}\r`],
+    ['a.md', 'Counts:\n\n', '| Place | Wing span |\n| --- | --: |', (n) => `| Lake ${n} | ${n} |`],
+  ])('rows from the middle of a table come under its header, case %#', async (path, above, header, row) => {
+    const table = Array.from({ length: 600 }, (_, n) => row(n)).join('\n');
+    const [{ text }] = await searchOver({ [path]: `${above}${header}\n${table}` }).find('wing span 432');
+    expect(text.startsWith(`${header}\n`)).toBe(true);
+    expect(text).toContain(row(432).trim());
+    expect(text).not.toContain(row(0).trim());
+  });
+
+  test('a hit links to the block that matches, if that has an id', async () => {
+    const { find } = searchOver({
+      'a.md': '# Birds\n\nA heron. ^wader\n\n- plover\n- avocet ^av-1\n\n> curlew\n\n^quote',
+    });
+    const link = async (query) => (await find(query))[0].link;
+    expect(await find('heron')).toMatchObject([{ block: 'wader', heading: 'Birds', link: '[[a#^wader]]' }]);
+    expect(await Promise.all(['avocet', 'curlew', 'plover'].map(link))).toEqual([
+      '[[a#^av-1]]',
+      '[[a#^quote]]',
+      '[[a#Birds]]',
+    ]);
+  });
+
   test('text files and empty notes are searched, and other files are not', async () => {
     const files = { 'a.TXT': '# needle', 'b.csv': 'x,needle', 'Needle.md': '', 'c.png': 'needle', '.d/e.md': 'needle' };
     expect((await searchOver(files).paths('needle')).sort()).toEqual(['Needle.md', 'a.TXT', 'b.csv']);
@@ -104,6 +135,7 @@ describe('words', () => {
     ['file', 'ﬁle'],
     ['obsidian', '用Obsidian™写'],
     ['running', 'She runs.'],
+    ['buy', 'She bought it.'],
     ['needle', 'nee\u2060dle'],
     ['needle', 'hay—needle…'],
     ['urgent', defuse('#urgent <b>')],
@@ -144,6 +176,25 @@ describe('ranking', () => {
   test('a note found by name shows its first words, not its banner', async () => {
     const { find } = searchOver({ 'Heron.md': '%% template %%\n![banner](a.png)\n\n# About\n\nA wading bird.' });
     expect(await find('heron')).toMatchObject([{ text: 'A wading bird.' }]);
+  });
+
+  test('a stub gives way to a note that has something to say, and never shows its footer', async () => {
+    const footer =
+      '%% footer %%\n\n# Elsewhere\n\n<span>[Edit](https://example.com/a "edit") | [Copy](https://example.com/b)</span>';
+    const { find } = searchOver({
+      'Heron.md': `# Heron\n\n${footer}`,
+      'Heron guide.md': `# Heron guide\n\nA heron is a wading bird.\n\n${footer}`,
+    });
+    expect((await find('What is a heron?')).map(({ text }) => text)).toEqual([
+      expect.stringContaining('wading bird'),
+      'Heron',
+    ]);
+  });
+
+  test('a word that a template hides in every note is still found', async () => {
+    const notes = Array.from({ length: 600 }, (_, n) => [`${n}.md`, 'Text. %% heron %%']);
+    const found = await searchOver({ ...Object.fromEntries(notes), 'shown.md': 'heron' }).paths('heron');
+    expect([found[0], found.length]).toEqual(['shown.md', 10]);
   });
 
   test('a passage with more of the words comes first', async () => {

@@ -63,6 +63,8 @@ export class WordScores {
       const id = scores.ids[at] ?? 0;
       if (table.isMessage(id)) scores.values[id] = (scores.values[id] ?? 0) * WEIGHT.address;
     }
+    // Nor does it count for word order.
+    for (const name of cues.names) this.#weights.set(name, 0);
     this.#add(cues.datedPostings(), WEIGHT.date);
     this.#lent = [];
     for (const term of terms) this.#addTerm(term, 1);
