@@ -6,6 +6,7 @@ import { baseName, withoutMd } from '../../core/paths.ts';
 import * as property from '../../core/properties.ts';
 import { head, oneLine } from '../../core/text.ts';
 import { parseIsoTime } from '../../core/time.ts';
+import { linkTargets } from '../notes/links.ts';
 import { formatNote, parseNote, splitNote } from '../vault/frontmatter.ts';
 
 const TITLE_LENGTH = 200;
@@ -57,13 +58,14 @@ const fields = property.properties({
   title: optionalText,
   description: optionalText,
   tags: property.tags.catch([]),
-  status: optionalText,
+  // A list, if the vault's other notes have made Obsidian treat it as one.
+  status: property.items.catch([]),
   staleAfter: optionalText,
   timestamp: optionalText,
   generated: stamp.optional().catch({}),
   // Obsidian's editor cannot write OKF's `{by, at}`, so a ticked checkbox counts too.
   verified: z.preprocess((given) => [given].flat(), z.array(z.union([stamp, property.text]))).catch([]),
-  supersedes: property.items.catch([]),
+  supersedes: z.preprocess((given) => [given].flat(3).flatMap(eachLink), property.items).catch([]),
   supersedesHash: property.items.catch([]),
 });
 
@@ -85,10 +87,11 @@ export function parseMemory(path: string, stored: string): MemoryNote {
     body: (note.fault === undefined ? body : `${splitNote(text).yaml}\n${body}`).trim(),
     written: timeOf(generated?.at ?? given.timestamp),
     vouched: isVerified ? 'verified' : !note.fault && (!generated || isHuman(generated.by)) ? 'written' : undefined,
-    isDeprecated: given.status?.toLowerCase() === 'deprecated',
+    isDeprecated: given.status.some((status) => status.toLowerCase() === 'deprecated'),
     staleAfter,
     supersedes: given.supersedes,
-    fingerprints: given.supersedesHash,
+    // They pair by position, so they say nothing once a person has added or removed a link.
+    fingerprints: given.supersedesHash.length === given.supersedes.length ? given.supersedesHash : [],
     fault:
       note.fault ??
       (given.staleAfter && staleAfter === undefined
@@ -122,6 +125,12 @@ export function formatMemory(
     }),
   };
   return formatNote(properties, defuse(memory.body.replace(/\r\n?/g, '\n').trim()));
+}
+
+/** One value may hold several links, and Markdown ones: `remember` writes one for a name with brackets. */
+function eachLink(given: unknown): unknown[] {
+  const targets = typeof given === 'string' ? linkTargets(given) : [];
+  return targets.length > 0 ? targets : [given];
 }
 
 function timeOf(text = ''): number | undefined {

@@ -29,9 +29,9 @@ function nameResolver(folder: string, names: Iterable<string>): (target: string)
 
 /** The notes that others supersede, by their names in the bundle. */
 export function supersededIn(folder: string, notes: ReadonlyMap<string, MemoryNote>): Set<string> {
-  const superseded = new Set<string>();
   const successors = [...notes].filter(([, note]) => note.supersedes.length > 0);
-  if (successors.length === 0) return superseded;
+  if (successors.length === 0) return new Set();
+  const replaced = new Map(successors.map(([name]) => [name, new Set<string>()]));
   const resolve = nameResolver(folder, notes.keys());
   let byFingerprint: Map<string, string> | undefined;
   for (const [name, successor] of successors) {
@@ -48,10 +48,11 @@ export function supersededIn(folder: string, notes: ReadonlyMap<string, MemoryNo
             (byFingerprint ??= new Map([...notes].map(([other, note]) => [fingerprintOf(note), other]))).get(
               fingerprint,
             );
-      if (old && old !== name) superseded.add(old);
+      if (old) replaced.get(name)?.add(old);
     });
   }
-  return superseded;
+  // Two notes that name each other settle nothing, so both stay.
+  return new Set([...replaced].flatMap(([name, olds]) => [...olds].filter((old) => !replaced.get(old)?.has(name))));
 }
 
 export function holds(note: MemoryNote, now: number): boolean {

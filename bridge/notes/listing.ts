@@ -6,12 +6,17 @@ import { parseNote } from '../vault/frontmatter.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Facts, NoteFacts } from './note-facts.ts';
 
+interface Property {
+  name: string;
+  value?: string;
+}
+
 export interface Criteria {
   /** A real path. Subfolders count. */
   folder?: string;
   tag?: string;
   /** With no value, a note only has to have the property filled in. */
-  property?: { name: string; value?: string };
+  property?: Property;
   /** Times of the last change. `from` is included, and `until` is not. */
   from?: number;
   until?: number;
@@ -54,12 +59,20 @@ export async function listFiles(
   if (needsText) {
     paths = await library.facts.filter(
       paths,
-      (facts, path) => (!tag || hasTag(facts, tag)) && (!property || hasProperty(library.vault, path, facts, property)),
+      (facts, path) =>
+        (!tag || hasTag(facts, tag)) &&
+        (!property || readings(property).some((one) => hasProperty(library.vault, path, facts, one))),
     );
   }
   return paths
     .map((path) => ({ path, changed: library.catalog.files.get(path)?.mtimeMs ?? 0 }))
     .sort((a, b) => b.changed - a.changed || (a.path < b.path ? -1 : 1));
+}
+
+/** `status:done` may be one name, or a name and a value. */
+function readings(property: Property): Property[] {
+  const [, name, value] = /^([^:]+):(.+)$/.exec(property.name) ?? [];
+  return name && property.value === undefined ? [property, { name, value }] : [property];
 }
 
 /** A nested tag counts for those above it. */
@@ -68,12 +81,7 @@ function hasTag({ tags }: Facts, tag: string): boolean {
   return tags.includes(`\n${wanted}\n`) || tags.includes(`\n${wanted}/`);
 }
 
-function hasProperty(
-  vault: Vault,
-  path: string,
-  facts: Facts,
-  { name, value }: { name: string; value?: string },
-): boolean {
+function hasProperty(vault: Vault, path: string, facts: Facts, { name, value }: Property): boolean {
   const wanted = value === undefined ? undefined : plain(value);
   // Quoting can change how a value is spelled in the file, but not its first word.
   if (!facts.yaml.includes(fold(name)) || !facts.yaml.includes(/[\p{L}\p{N}]+/u.exec(wanted ?? '')?.[0] ?? ''))

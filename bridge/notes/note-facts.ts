@@ -4,7 +4,7 @@ import { labelsOf } from '../search/labels.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import { splitNote } from '../vault/frontmatter.ts';
 import type { Stamp, Vault } from '../vault/vault.ts';
-import { linkTargets } from './links.ts';
+import { linkTargets, markdownOf } from './links.ts';
 
 /** How long reading holds the event loop at a time. */
 const SLICE_MS = 10;
@@ -47,8 +47,17 @@ export class NoteFacts {
     return passed;
   }
 
+  /** The Markdown in a note or canvas. One that cannot be read has none, and `doctor` names it. */
+  textOf(path: string): string {
+    try {
+      return markdownOf(path, this.#vault.readIfPossible(path));
+    } catch {
+      return '';
+    }
+  }
+
   #read(path: string, stamp: Stamp): Facts {
-    const text = this.#vault.readIfPossible(path);
+    const text = this.textOf(path);
     const facts = {
       tags: own(`\n${labelsOf(text).tags.join('\n')}\n`),
       links: own(linkTargets(text).join('\n')),

@@ -1,12 +1,13 @@
 import * as z from 'zod';
 import { localInstant } from '../../core/layout.ts';
-import { parseIsoTime } from '../../core/time.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import { listFiles, type Library } from '../notes/listing.ts';
+import { parsePeriod } from '../search/periods.ts';
 import { defineTool, offset, page, type Tool } from './tool.ts';
 
 const MOST_NOTES = 1000;
-const UNITS: Partial<Record<string, number>> = { h: 3_600_000, d: 86_400_000, w: 604_800_000 };
+/** `name`, `name=value` or `name: value`. A name may hold a colon, as `og:title` does, and a value anything. */
+const PROPERTY = /^([^]*?)(?:(?:==?|:(?!\S))([^]*))?$/;
 
 export function listNotes(library: Library): Tool {
   return defineTool({
@@ -19,7 +20,7 @@ export function listNotes(library: Library): Tool {
       folder: z.string().optional(),
       tag: z.string().optional(),
       property: z.string().optional().describe('A name, or name=value'),
-      since: z.string().optional().describe('Changed on or after: 2026-05-08, a time, or 7d (h, d or w) ago'),
+      since: z.string().optional().describe('Changed on or after: 2026-05-08, today, a time, or 7d (h, d or w) ago'),
       until: z.string().optional().describe('Changed on or before'),
       allFiles: z.boolean().optional().describe('PDFs, images and other files too'),
       limit: z.int().min(1).max(MOST_NOTES).default(50),
@@ -31,7 +32,7 @@ export function listNotes(library: Library): Tool {
     }),
     activity: () => 'Listing notes',
     async run({ folder, tag, property, since, until, allFiles, limit, offset }, { gate, turn }) {
-      const [, name = '', value] = /^([^=:]*)(?:[=:]=?([^]*))?$/.exec(property ?? '') ?? [];
+      const [, name = '', value] = PROPERTY.exec(property ?? '') ?? [];
       const real = folder?.trim() ? gate.toList(folder) : undefined;
       const found = await listFiles(library, gate, {
         folder: real,
@@ -58,14 +59,13 @@ export function listNotes(library: Library): Tool {
   });
 }
 
-/** A day is this machine's, and `until` takes in all of it. */
+/** `until` takes in all of a day, month or year. An age is one instant. */
 function timeOf(argument: 'since' | 'until', given: string): number {
-  const [, count, unit = ''] = /^(\d+) ?([hdw])$/i.exec(given.trim()) ?? [];
-  if (count) return Date.now() - Number(count) * (UNITS[unit.toLowerCase()] ?? 0);
-  const time = parseIsoTime(given.trim());
-  if (Number.isNaN(time))
-    throw new Error(`${argument}: "${given}" must be a date such as 2026-05-08, an ISO time, or an age such as 7d`);
-  if (argument === 'since') return time;
-  const date = new Date(time);
-  return given.includes(':') ? time + 1000 : date.setDate(date.getDate() + 1);
+  const now = Date.now();
+  const period = parsePeriod(given.trim().replace(/^(\d+) (?=[hdw]$)/i, '$1'), now);
+  if (!period) {
+    const forms = 'a date such as 2026-05-08 or 2026-05, today, yesterday, an ISO time, or an age such as 7d';
+    throw new Error(`${argument}: "${given}" must be ${forms}`);
+  }
+  return argument === 'since' || period.to === now ? period.from : period.to;
 }

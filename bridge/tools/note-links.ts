@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { baseName, fold, isNote, withoutMd } from '../../core/paths.ts';
+import { baseName, fold, withoutMd } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
-import { linkTargets, resolveLink } from '../notes/links.ts';
+import { linkTargets, markdownOf, mayHoldLinks, resolveLink } from '../notes/links.ts';
 import { visibleFiles, type Library } from '../notes/listing.ts';
 import { findReadable } from './find-file.ts';
 import { defineTool, offset, page, type Tool } from './tool.ts';
@@ -33,23 +33,28 @@ export function noteLinks(library: Library): Tool {
       const leadsHere = (targets: string[], from: string) =>
         targets.some((target) => fold(target).includes(name) && resolveLink(catalog, target, from) === path);
 
-      const others = await visibleFiles(library, gate, (other) => other !== path && isNote(other));
+      const others = await visibleFiles(library, gate, (other) => other !== path && mayHoldLinks(other));
       const sources = await facts.filter(
         others,
         ({ links }, from) => links.includes(name) && leadsHere(links.split('\n'), from),
       );
       const backlinks = sources.sort().map((from, index) => {
-        const lines = index < LIMITS.HITS ? vault.readIfPossible(from).split('\n') : [];
+        const lines = index < LIMITS.HITS ? facts.textOf(from).split('\n') : [];
         const line = lines.find((candidate) => leadsHere(linkTargets(candidate), from));
         const start = Math.max(0, fold(line ?? '').indexOf(name) - CONTEXT_LENGTH / 2);
         return { path: from, text: line && oneLine(line.slice(start).toWellFormed(), CONTEXT_LENGTH) };
       });
 
       // A link to what the agent may not read looks like one to nothing.
-      const links = (isNote(path) ? linkTargets(vault.readTextFile(path)) : []).map((target) => {
-        const opened = resolveLink(catalog, target, path);
-        return { target, path: opened !== undefined && gate.mayRead(opened) ? opened : undefined };
-      });
+      const resolved = linkTargets(mayHoldLinks(path) ? markdownOf(path, vault.readTextFile(path)) : '').map(
+        (target) => {
+          const opened = resolveLink(catalog, target, path);
+          return { target, path: opened !== undefined && gate.mayRead(opened) ? opened : undefined };
+        },
+      );
+      // One file may be linked to in several spellings.
+      const seen = new Set<string>();
+      const links = resolved.filter((link) => link.path === undefined || (!seen.has(link.path) && seen.add(link.path)));
       turn?.found([path, ...[...links, ...backlinks].flatMap((link) => link.path ?? [])]);
       const text = [
         `${linkTo(path)} links to ${links.length}:`,

@@ -62,6 +62,8 @@ test('supersedes takes links and lists, by hand too, and nothing outside the mem
     'd.md': note('supersedes: [[c]]', 'otter'),
   });
   vault.write({ 'Plan.md': 'x', 'Vaultroom/Memory/other/a.md': 'x' });
+  // This writes the index, which the bridge would otherwise do at a time of its own.
+  await recall('otter');
   const before = readFiles(vault.folder);
   for (const supersedes of ['Plan.md', 'Vaultroom/Memory/other/a.md', 'none']) {
     expect(await remember({ title: 'New', body: 'otter', supersedes })).toMatchObject({

@@ -9,7 +9,8 @@ const PRIVATE = { 'Vaultroom/Vaultroom.md': '---\nformat: 1\nexclude: [Private]\
 test('list_notes lists by folder, tag, property and date, the last changed first, within the gate', async () => {
   const vault = await makeVault({
     ...PRIVATE,
-    'Work/a.md': '---\ntags: [Project/alpha]\nStatus: "Done"\nowner: "[[Team|us]]"\n---\n',
+    'Work/a.md':
+      '---\ntags: [Project/alpha]\nStatus: "Done"\nog:url: https://example.com/?a=b\nowner: "[[Team|us]]"\n---\n',
     'Work/Deep/b.md': '\uFEFF---\r\nstatus:\r\n  - open\r\n  - late\r\n---\r\nText #project',
     'Workshop/c.md': '---\nstatus:\n---\n`#project` and #projects; status: done',
     'Work/scan.pdf': '',
@@ -38,6 +39,12 @@ test('list_notes lists by folder, tag, property and date, the last changed first
     [{ since: '2026-05-08', until: '2026-05-08' }, ['a.md']],
     [{ since: '2026-05-09', until: '2026-05-09T00:30:00Z' }, ['b.md']],
     [{ since: '7d' }, ['c.md']],
+    [{ until: '7 d' }, ['b.md', 'a.md']],
+    [{ since: 'yesterday' }, ['c.md']],
+    [{ since: '2026-05', until: '2026-05' }, ['b.md', 'a.md']],
+    [{ property: 'status:done' }, ['a.md']],
+    [{ property: 'og:url' }, ['a.md']],
+    [{ property: 'og:url=https://example.com/?a=b' }, ['a.md']],
   ];
   for (const [args, expected] of cases) expect(await list(args), JSON.stringify(args)).toEqual(expected);
   expect(await call('list_notes', { limit: 1 })).toMatchObject({
@@ -83,4 +90,24 @@ test('note_links gives links and backlinks as Obsidian resolves them, within the
   ]);
   expect(text).toContain('[Plan \\[v2\\]](Plan%20%5Bv2%5D.md)');
   expect((await call('note_links', { path: 'Private/Secret.md' })).isError).toBe(true);
+});
+
+test('note_links follows canvases, and names a file once however its links are spelled', async () => {
+  const nodes = [
+    { type: 'file', file: 'Work/Plan.md' },
+    { type: 'text', text: 'See [[plan]] and [[Budget]]', y: 1 },
+  ];
+  const vault = await makeVault({
+    'Board.canvas': JSON.stringify({ nodes }),
+    'Torn.canvas': '{"nodes": [{"text": "[[Budget]]',
+    'Work/Plan.md': '',
+    'Budget.md': '',
+  });
+  const { call } = await connectMcp(vault);
+  const { links } = await call('note_links', { path: 'Board.canvas' });
+  expect(links.map(({ path }) => path)).toEqual(['Work/Plan.md', 'Budget.md']);
+  expect((await call('note_links', { path: 'Budget' })).backlinks).toEqual([
+    { path: 'Board.canvas', text: 'See [[plan]] and [[Budget]]' },
+  ]);
+  expect((await call('note_links', { path: 'Torn.canvas' })).text).toContain('not a valid canvas');
 });
