@@ -18,6 +18,7 @@ const EXTENSIONS = new Set(
 const FILE_COST = 2000;
 /** A document may take minutes to be refused, so that is always worth saving. */
 const REFUSAL_COST = 1e9;
+const STEP_BYTES = 8000;
 const SAVED_NUMBERS = 6;
 
 export function isSearchable(path: string): boolean {
@@ -58,7 +59,7 @@ export class FileIndex {
     return sum;
   }
 
-  /** Indexes a file as it is now, a passage a step. If it throws or is stopped early, the file is out of the index. */
+  /** Indexes a file as it is now, in short steps. If it throws or is stopped early, the file is out of the index. */
   *update(vault: Vault, path: string, isTranscript: boolean): Generator<void> {
     const known = this.files.get(path);
     this.#begin(path);
@@ -68,10 +69,13 @@ export class FileIndex {
       const from = wasAppended ? known.settled : 0;
       if (from === 0) this.engine.remove(path);
       let end = from;
+      let pausedAt = from;
       for (const passage of isTranscript ? chatPassages(bytes, from) : filePassages(path, bytes)) {
         this.engine.add(path, passage);
         // The line end is part of a message: without it, more text could still spoil the closing id.
         end = passage.end + 1;
+        if (end - pausedAt < STEP_BYTES) continue;
+        pausedAt = end;
         yield;
       }
       const settled = isTranscript && end <= bytes.length ? end : 0;

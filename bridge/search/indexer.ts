@@ -141,6 +141,7 @@ export class Indexer {
 
   async #run(): Promise<void> {
     const isBuild = this.#pending.size > this.index.files.size;
+    if (isBuild) this.index.engine.reserve(this.#pendingBytes());
     const steps = this.#steps();
     for (let sliceStart = performance.now(); !this.#isClosed && !steps.next().done;) {
       if (performance.now() - sliceStart < SLICE_MS) continue;
@@ -151,6 +152,11 @@ export class Indexer {
     steps.return(undefined);
     if (isBuild && !this.#isClosed) this.index.engine.compact();
     this.#report();
+  }
+
+  #pendingBytes(): number {
+    const { files } = this.#parts.catalog;
+    return [...this.#pending].reduce((sum, path) => sum + (files.get(path)?.size ?? 0), 0);
   }
 
   *#steps(): Generator<void> {

@@ -36,18 +36,18 @@ export function labelsOfFile(path: string): Labels {
 }
 
 /** The passages of a note or a plain-text file. There is always one, so that an empty file is found by its name. */
-export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
+export function filePassages(path: string, bytes: Buffer): Generator<Passage> {
   const raw = bytes.toString('latin1');
   const start = bomLength(bytes);
   const labels = labelsOfFile(path);
   if (!isNote(path)) {
-    yield* labelled(plainPassages(raw, { start, end: raw.length }, /\.[ct]sv$/i.test(path)), labels);
-    return;
+    return labelled(plainPassages(raw, { start, end: raw.length }, /\.[ct]sv$/i.test(path)), labels);
   }
 
   const decode = decoderFor(bytes);
   const { yaml, body } = splitNote(raw.slice(start));
   if (/#(?<!\S#)[^\s#]|\xc2\xa0#|\xe3\x80\x80#/.test(body)) labels.tags = inlineTags(decode(body));
+  const above: Passage[] = [];
   if (yaml !== undefined) {
     const properties = decode(yaml);
     labels.tags = listedTags(properties).concat(labels.tags ?? []);
@@ -58,13 +58,10 @@ export function* filePassages(path: string, bytes: Buffer): Generator<Passage> {
     });
     const yamlStart = raw.indexOf('\n', raw.indexOf('---')) + 1;
     for (const piece of others.trim() === '' ? [] : piecesOf(raw, { start: yamlStart, end: yamlStart + yaml.length })) {
-      const passage = passageAt(piece.start, piece.end, decode(raw.slice(piece.start, piece.end)).replace(LABEL, ''));
-      passage.context = contextOf(labels);
-      passage.time = labels.time ?? 0;
-      yield passage;
+      above.push(passageAt(piece.start, piece.end, decode(raw.slice(piece.start, piece.end)).replace(LABEL, '')));
     }
   }
-  yield* labelled(markdownPassages(raw, raw.length - body.length, decode), labels);
+  return labelled(markdownPassages(raw, raw.length - body.length, decode), labels, above);
 }
 
 /** The passages of Markdown that has no frontmatter. There is always one. */
@@ -107,16 +104,17 @@ function* markdownPassages(raw: string, from: number, decode: (raw: string) => s
       passage.headingEnd = own?.end ?? 0;
       yield piece.start === section.start
         ? passage
-        : withHeader(passage, raw, (tables ??= markdownTables(raw, section)));
+        : withHeader(passage, raw, (tables ??= markdownTables(raw, section).reverse()));
     }
   }
 }
 
-/** Gives a passage that starts inside a table the header row. Passages come in order, and tables passed are dropped. */
+/** Gives a passage that starts inside a table the header row. `tables` has the last first, and loses those passed. */
 function withHeader(passage: Passage, raw: string, tables: Table[]): Passage {
-  while (tables[0] && tables[0].end <= passage.start) tables.shift();
-  if (!tables[0] || passage.start < tables[0].start) return passage;
-  const { start, end } = tables[0].header;
+  while ((tables.at(-1)?.end ?? Infinity) <= passage.start) tables.pop();
+  const table = tables.at(-1);
+  if (!table || passage.start < table.start) return passage;
+  const { start, end } = table.header;
   passage.headerStart = start;
   passage.headerEnd = end;
   passage.context += ` ${decode(raw.slice(start, end))}`;
@@ -127,7 +125,7 @@ function withHeader(passage: Passage, raw: string, tables: Table[]): Passage {
  * Gives the labels to the opening passage, which is the first with words to read, and the names to all as context.
  * A note with only other passages is a stub, with nothing to say on its name, so that weighs only as a heading does.
  */
-export function* labelled(passages: Iterable<Passage>, labels: Labels): Generator<Passage> {
+export function* labelled(passages: Iterable<Passage>, labels: Labels, properties: Passage[] = []): Generator<Passage> {
   const { tags = [], time = 0 } = labels;
   const context = contextOf(labels);
   const open = (passage: Passage, isStub: boolean) => {
@@ -138,6 +136,11 @@ export function* labelled(passages: Iterable<Passage>, labels: Labels): Generato
     passage.isOpening = true;
     return passage;
   };
+  for (const passage of properties) {
+    passage.context = context;
+    passage.time = time;
+    yield passage;
+  }
   let waiting: Passage[] | undefined = [];
   for (const passage of passages) {
     passage.context += ` ${context}`;

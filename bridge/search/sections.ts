@@ -57,9 +57,10 @@ export function* sectionsOf(raw: string, from: number): Generator<Section> {
 function* dividersOf(raw: string, from: number): Generator<{ line: Range; text: Range; level: number }> {
   let openFence: string | undefined;
   let previousEnd = from;
-  for (const match of raw.slice(from).matchAll(STRUCTURE)) {
-    const [whole, hashes, fence, underline, rest = ''] = match;
-    const start = from + match.index;
+  for (const { 0: whole, 1: hashes, 2: fence, 3: underline, 4: rest = '', index } of raw
+    .slice(from)
+    .matchAll(STRUCTURE)) {
+    const start = from + index;
     const end = start + whole.length;
     if (openFence !== undefined) {
       if (fence?.startsWith(openFence) && /^[\t ]*$/.test(rest)) openFence = undefined;

@@ -29,6 +29,7 @@ describe('phrases', () => {
       'b.md': 'A grey heron nest.',
     });
     expect(await paths('"grey heron" nest')).toEqual(['b.md', 'a.md']);
+    expect((await paths('"a" nest')).sort()).toEqual(['a.md', 'b.md']);
     expect(await paths('"grey plover" nest')).toEqual([]);
   });
 

@@ -14,6 +14,8 @@ import { Vocabulary } from './vocabulary.ts';
 import { ASIDE, GAP, WordOrder } from './word-order.ts';
 
 const RELEVANCE = { k: 1.2, b: 0.5 };
+const BYTES_A_TERM = 6;
+const MOST_RESERVED = 30_000_000;
 
 /** Ranks passages, which belong to named sources. It keeps no text: a match says where in its source to read. */
 export class Engine {
@@ -94,6 +96,12 @@ export class Engine {
   /** A source's passages, in order. */
   passagesOf(source: string): Match[] {
     return this.#table.idsOf(source).map((id) => this.#table.matchOf(id, 0));
+  }
+
+  /** Makes room for about so many bytes of text, which spares a build most copying. Room never written costs nothing. */
+  reserve(bytes: number): void {
+    const terms = Math.min(bytes / BYTES_A_TERM, MOST_RESERVED);
+    for (const store of [this.#postings, this.#asides, this.#order]) store.reserve(terms);
   }
 
   /** Frees what removed passages hold, and the room left from growing. */

@@ -79,8 +79,10 @@ export function createOrama({ tokenizer, documents, index }: Parts) {
   return orama;
 }
 
+/** Orama passes over a field that is undefined. */
 function fieldsOf({ body, names, topic, context, tags, aside }: Fields) {
-  return { body, names, topic, context, tags, aside };
+  const given = (text: string) => text || undefined;
+  return { body, names: given(names), topic: given(topic), context, tags: given(tags), aside: given(aside) };
 }
 
 class NumbersById extends Map<string, number> {

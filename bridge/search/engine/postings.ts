@@ -83,6 +83,10 @@ export class Postings {
     });
   }
 
+  reserve(postings: number): void {
+    this.#pool = withRoom(this.#pool, this.#used + postings);
+  }
+
   /** Gives back nearly all unused room. What stays lets the next few notes in without moving a long list. */
   trim(): void {
     this.#repack((list) => this.#lengthOf(list) + (this.#lengthOf(list) >>> 4), 1.05, 0);

@@ -7,7 +7,7 @@ import { testOf } from './filters.ts';
 import { lifted } from './lifts.ts';
 import type { Request, Stores } from './request.ts';
 import { hashOfText } from './string-table.ts';
-import { isStopTerm } from './terms.ts';
+import { isStopTerm, termsOf } from './terms.ts';
 import type { View } from './view.ts';
 import { WordScores } from './word-scores.ts';
 
@@ -41,13 +41,14 @@ export class Ranking {
 
   /** Best first. */
   matches(terms: string[], relevance: Required<BM25Params>): TokenScore[] {
-    const { words, filters, within } = this.#query;
+    const { words, phrases, filters, within } = this.#query;
     const { limit, rerank, acceptsStopWords, guesses } = this.#request;
     if (terms.length === 0) return filters.length > 0 || within ? this.#latest() : [];
     const meaningful = terms.filter((term) => !isStopTerm(term));
     const cues = new Cues(this.#query, meaningful, this.#stores.table, this.#view);
     const wordScores = new WordScores(words, relevance, this.#stores, this.#view, this.#isExcepted);
-    wordScores.addTerms(meaningful.length === 0 && acceptsStopWords ? terms : meaningful, cues);
+    const quoted = phrases.map(termsOf).filter((phrase) => phrase.every(isStopTerm));
+    wordScores.addTerms(meaningful.length === 0 && acceptsStopWords ? terms : meaningful.concat(...quoted), cues);
     if (guesses) wordScores.addGuesses(cues);
     if (rerank)
       return this.#reranked(rerank, this.#best(Math.max(limit, RERANKED), wordScores, cues), wordScores, cues);

@@ -111,6 +111,10 @@ export class WordOrder {
     }
   }
 
+  reserve(terms: number): void {
+    this.#prints = withRoom16(this.#prints, this.#used + terms);
+  }
+
   /** Gives back nearly all unused room. */
   trim(nextId: number): void {
     this.#prints = this.#prints.slice(0, this.#used * 1.02 + 1024);
