@@ -88,3 +88,9 @@ test.each([
 ])('the query %j is embedded as %j', (words, subject) => {
   expect(subjectOf(words, new Set(termsOf('Ada Editor')))).toBe(subject);
 });
+
+test('the best keyword match stays among the first three, whatever the model makes of it', () => {
+  const others = (score) => keys.map((key) => [key, score - key / 100]);
+  const sides = { keyword: new Map([['exact', 9], ...others(8)]), meaning: new Map(others(0.6)), lead: 0.6 };
+  expect(hybrid({ ...sides, hasVector: () => true })[2][0]).toBe('exact');
+});

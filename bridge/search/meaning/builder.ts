@@ -51,7 +51,7 @@ export class Builder {
     this.#parts = parts;
   }
 
-  /** Resolves when a round next has its counts and can be searched, or fails. */
+  /** Resolves at the next counts, by when there is a cache to search, or at a failure. */
   counted(): Promise<void> {
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
@@ -139,6 +139,7 @@ export class Builder {
       await parts.vectors.add(cache, batch);
       this.problem = undefined;
       this.done = Math.min(this.total, this.done + batch.size);
+      this.#announce();
       report();
       if (Date.now() > end) return;
     }

@@ -4,6 +4,8 @@ import { components, create, search, type TokenScore } from '@orama/orama';
 const MEANING_WEIGHT = 0.5;
 /** Orama scales each side's best to 1. So meaning's weight falls when its best stands out by less than this. */
 const CLEAR_LEAD = 0.2;
+/** The best keyword match falls no lower than this place: a model may not know a code, a name or the language. */
+const KEPT_PLACE = 3;
 
 export interface Sides<Key> {
   /** Scores above 0. */
@@ -33,7 +35,7 @@ const orama = create({
 });
 Object.assign(orama.data.index.vectorIndexes.meaning?.node ?? {}, { find: () => found.meaning });
 
-/** Orama's hybrid search over what our two indexes have found. Best first, with scores up to 1. */
+/** Orama's hybrid search over what our two indexes have found. Best first. */
 export function hybrid<Key>(sides: Sides<Key>): [Key, number][] {
   const { keyword, lead } = sides;
   const meaning = new Map(sides.meaning);
@@ -56,10 +58,15 @@ export function hybrid<Key>(sides: Sides<Key>): [Key, number][] {
     limit: keys.length,
   });
   if (results instanceof Promise) throw new Error('Orama has a search hook, which is not awaited.');
-  return results.hits.flatMap(({ id, score }): [Key, number][] => {
+  const ranked = results.hits.flatMap(({ id, score }): [Key, number][] => {
     const key = keys[Number(id)];
     return key === undefined ? [] : [[key, score]];
   });
+  const most = best(keyword);
+  const leader = ranked.find(([key]) => keyword.get(key) === most);
+  const [, kept = 0] = ranked[KEPT_PLACE - 1] ?? [];
+  if (leader && leader[1] < kept) leader[1] = kept * 1.001;
+  return ranked.sort((a, b) => b[1] - a[1]);
 }
 
 function best(scores: Map<unknown, number>): number {

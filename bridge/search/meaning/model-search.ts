@@ -104,6 +104,8 @@ export class ModelSearch {
     const finished = builder.run();
     if (wait) await finished;
     else await within(START_MS, builder.counted());
+    // An earlier failure stands until a batch has gone through.
+    if (builder.problem !== undefined && builder.running) await within(START_MS, builder.counted());
     if (builder.problem === undefined && !builder.isStarting) await this.#ask('Is the model there?');
     const late = builder.isStarting ? 'The model is slow to start.' : this.#queryProblem;
     return { done: builder.done, total: builder.total, problem: builder.problem ?? late };
