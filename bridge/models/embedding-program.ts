@@ -8,6 +8,7 @@ import { messageOf } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import { habitsOf } from './embedder.ts';
 import { localModelSchema, orderSchema, type LocalModel, type Order, type Reply } from './embedding-process.ts';
+import TRANSFORMERS from './transformers.json' with { type: 'json' };
 
 const MEGABYTE = 1e6;
 
@@ -55,7 +56,7 @@ export async function serveEmbeddings(argument: string): Promise<void> {
 
 async function load({ model, downloads }: LocalModel): Promise<Extract> {
   const require: (name: string) => Transformers = createRequire(`${downloads}/`);
-  const transformers = require('@huggingface/transformers');
+  const transformers = require(TRANSFORMERS.name);
   let isDownloading = false;
   Object.assign(transformers.env, {
     cacheDir: join(downloads, 'models'),

@@ -42,11 +42,13 @@ async function measure(product: Product, queries: string[], name: string): Promi
   await setTimeout(SETTLE_MS * 3);
   const times = [];
   for (const query of queries) times.push(await search(query));
+  const narrow = [];
+  for (const query of queries.slice(0, 20)) narrow.push(await search(`path:"Folder 7/" ${query}`));
   const { transport } = mcp.client;
   const pid = transport instanceof StdioClientTransport ? transport.pid : undefined;
   const kilobytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]));
   await mcp.client.close();
-  return [name, percentile(times, 0.5), percentile(times, 0.95), command.ms, kilobytes / 1000];
+  return [name, percentile(times, 0.5), percentile(times, 0.95), percentile(narrow, 0.5), command.ms, kilobytes / 1000];
 }
 
 const server = createServer((request, response) => {
@@ -69,7 +71,11 @@ try {
   const build = await timed(() => product.run('meaning', 'random', '--base-url', `127.0.0.1:${port}`, '--wait'));
   process.stdout.write(`${build.result.trim()}, in ${Math.round(build.ms / 1000)} s\n\n`);
   const on = await measure(product, queries, 'On');
-  printTable([['Meaning', 'MCP p50, ms', 'MCP p95, ms', 'Command with no bridge, ms', 'Resident, MB'], off, on]);
+  printTable([
+    ['Meaning', 'MCP p50, ms', 'p95', 'p50 in one folder', 'Command with no bridge, ms', 'Resident, MB'],
+    off,
+    on,
+  ]);
 } finally {
   server.close().closeAllConnections();
   rmSync(scratch, { recursive: true, force: true });

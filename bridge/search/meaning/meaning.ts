@@ -102,7 +102,7 @@ export class MeaningSearch {
     if (this.#current?.key !== key) this.#end();
     if (!setting) return undefined;
     const config = this.#parts.config();
-    if (config !== this.#config) this.#current?.loaded?.changed();
+    if (config !== this.#config) this.#current?.loaded?.settingsChanged();
     this.#config = config;
     if (!this.#current) {
       const search = this.#open(setting).then((loaded) => (current.loaded = loaded));

@@ -56,7 +56,12 @@ export class ModelSearch {
     this.#builder = new Builder({ ...parts, ledger: this.#ledger, vectors: this.#vectors, signal, onFailure });
   }
 
-  /** Without a path: the settings or a memory. */
+  /** They may have been the cause of a failure, so the rest after one is over. */
+  settingsChanged(): void {
+    this.#rest = { until: 0, ms: 0 };
+    this.changed();
+  }
+
   changed(path?: string): void {
     if (path !== undefined) this.#ledger.changed(path);
     this.#dueAt ??= Date.now() + QUIET_MS;
