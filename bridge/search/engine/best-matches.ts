@@ -7,7 +7,7 @@ const REPEAT_WEIGHT = 0.6;
 /** Keeps the best `size` of the passages that it is offered. */
 export class Leaders {
   readonly #table: PassageTable;
-  readonly #size: number;
+  #size: number;
   /** A heap, with the worst at its root. */
   readonly #ids: number[] = [];
   readonly #scores: number[] = [];
@@ -55,6 +55,17 @@ export class Leaders {
     ids[at] = id;
     scores[at] = score;
     keys[at] = key;
+  }
+
+  /** Those at the bar of a full list may be any few of many equals: this drops them, down to a list of `least`. */
+  dropTies(least: number): void {
+    const { bar } = this;
+    while (this.#size > least && this.#scores[0] === bar) {
+      this.#size--;
+      this.#keys.pop();
+      // The last takes the worst one's place.
+      this.take(this.#ids.pop() ?? 0, this.#scores.pop() ?? 0);
+    }
   }
 
   #isWorse(id: number, score: number, key: number, at: number): boolean {

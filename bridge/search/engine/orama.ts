@@ -66,6 +66,7 @@ export function createOrama({ tokenizer, documents, index }: Parts) {
       documentsStore,
       // The compiler has checked the documents.
       validateSchema: () => undefined,
+      formatElapsedTime: () => 0,
       getDocumentProperties: ({ passage }: Partial<Document>, paths) =>
         passage && paths.length > 0 ? fieldsOf(passage) : {},
     },

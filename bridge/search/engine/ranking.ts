@@ -59,13 +59,16 @@ export class Ranking {
     const { table, scores } = this.#stores;
     const { perNote } = this.#request;
     let size = Math.max(FINALISTS, limit * FINALISTS_PER_HIT);
-    let finalists = this.#leaders(size, cues);
-    while (!this.#hasRivals(finalists, limit)) {
+    let leaders = this.#leaders(size, cues);
+    while (!this.#hasRivals(leaders.ids, limit)) {
       // One long note may have taken every place.
-      if (finalists.length === size) size *= 8;
+      if (leaders.ids.length === size) size *= 8;
       else if (!wordScores.addCommonAsides()) break;
-      finalists = this.#leaders(size, cues);
+      leaders = this.#leaders(size, cues);
     }
+    let finalists = [...leaders.ids];
+    leaders.dropTies(limit * FINALISTS_PER_HIT);
+    if (this.#hasRivals(leaders.ids, limit)) finalists = leaders.ids;
     wordScores.rewardOrder(finalists);
     // The excepted message matches best of all, and must not lift its neighbours.
     const scoreOf = (id: number) => (this.#isExcepted(id) ? 0 : (scores.values[id] ?? 0));
@@ -82,7 +85,7 @@ export class Ranking {
     return spread(scored, table, { limit, perNote }, (id) => scores.matchesOnItsOwn(id));
   }
 
-  #leaders(size: number, cues: Cues): number[] {
+  #leaders(size: number, cues: Cues): Leaders {
     const { values, ids, count } = this.#stores.scores;
     const leaders = new Leaders(this.#stores.table, size);
     const { most } = cues;
@@ -97,7 +100,7 @@ export class Ranking {
       leaders.take(id, score);
       ({ bar, barKey } = leaders);
     }
-    return leaders.ids;
+    return leaders;
   }
 
   /** Whether `ids` are of at least `count` different notes and messages. */
