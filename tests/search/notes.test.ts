@@ -63,13 +63,14 @@ describe('passages', () => {
   test.each([
     ['a.csv', '', 'Place,"Wing\nspan"', (n) => `Lake ${n},${n}`],
     ['a.csv', '\uFEFFsep=;\r\n\r\n', 'Place;Wing span', (n) => `Lake ${n};${n}\r`],
+    ['a.csv', '', 'Birds,,\nYear,2026,\n\n,Place,Wing span', (n) => `${n},Lake,"1,5"`],
     ['a.md', 'Counts:\n\n', '| Place | Wing span |\n| --- | --: |', (n) => `| Lake ${n} | ${n} |`],
   ])('rows from the middle of a table come under its header, case %#', async (path, above, header, row) => {
     const table = Array.from({ length: 600 }, (_, n) => row(n)).join('\n');
     const [{ text }] = await searchOver({ [path]: `${above}${header}\n${table}` }).find('wing span 432');
     expect(text.startsWith(`${header}\n`)).toBe(true);
     expect(text).toContain(row(432).trim());
-    expect(text).not.toContain(row(0).trim());
+    expect(text).not.toContain(`\n${row(0).trim()}`);
   });
 
   test('a hit links to the block that matches, if that has an id', async () => {

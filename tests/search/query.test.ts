@@ -150,6 +150,14 @@ describe('a word that finds nothing', () => {
     expect(await searchOver({ '1.md': text, '2.md': 'Unrelated words' }).paths(query)).toEqual(['1.md']);
   });
 
+  test('a mended word counts for word order', async () => {
+    const { paths } = searchOver({
+      'a.md': 'Repetition, then spaced.',
+      'b.md': 'We use spaced repetition here daily.',
+    });
+    expect(await paths('spaced repetitoin')).toEqual(['b.md', 'a.md']);
+  });
+
   test('there is no guess for a word that is found, a short one, a number or a phrase', async () => {
     const { paths } = searchOver({ '1.md': 'heron', '2.md': 'herod heronry cat 20261 inv1042' });
     expect(await paths('heron')).toEqual(['1.md']);

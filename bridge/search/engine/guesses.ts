@@ -15,14 +15,21 @@ const LONGEST_WORD = 30;
 const ENDINGS = 'ng on ion tion nt ent ty ity ly ce le al ve ive ss ess ed er es'.split(' ');
 const ALPHABETS = ['abcdefghijklmnopqrstuvwxyz', 'абвгдежзийклмнопрстуфхцчшщъыьэюя'];
 
+interface Guess {
+  list: Uint32Array;
+  /** The commonest of the terms, if there are any. */
+  likeliest?: string;
+}
+
 /**
  * The postings of the commonest words that start with `word` or are a typo away from it, as if they were one word.
  * Only what the view holds is counted, so denied text neither gives a guess nor crowds one out.
  */
-export function guessedPostings(word: string, vocabulary: Vocabulary, postings: Postings, view: View): Uint32Array {
+export function guess(word: string, vocabulary: Vocabulary, postings: Postings, view: View): Guess {
   const term = termOf(word);
   // With another digit, it is another thing.
-  if (word.length < SHORTEST_BEGINNING || word.length > LONGEST_WORD || /\d$/.test(word)) return new Uint32Array();
+  if (word.length < SHORTEST_BEGINNING || word.length > LONGEST_WORD || /\d$/.test(word))
+    return { list: new Uint32Array() };
   const typos = /\d/.test(word) || word.length < ONE_TYPO ? 0 : word.length < TWO_TYPOS ? 1 : 2;
   const [begun = [], oneOff = [], twoOff = []] = vocabulary.near(word, term, typos);
   const variants = [...ENDINGS.map((ending) => word + ending), ...(typos > 0 ? respellings(word) : [])];
@@ -39,7 +46,8 @@ export function guessedPostings(word: string, vocabulary: Vocabulary, postings: 
       .sort((a, b) => b.holders - a.holders || (a.text < b.text ? -1 : 1))
       .slice(0, MOST_GUESSES);
   const likely = commonest([...begun, ...oneOff, ...stems]);
-  return merged((likely.length > 0 ? likely : commonest(twoOff)).map(({ list }) => list));
+  const chosen = likely.length > 0 ? likely : commonest(twoOff);
+  return { list: merged(chosen.map(({ list }) => list)), likeliest: chosen[0]?.text };
 }
 
 /** The terms of two words that `word` runs together, as in `roadtrip`; the most even split wins. Else none. */

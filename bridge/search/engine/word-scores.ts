@@ -1,7 +1,7 @@
 import type { BM25Params } from '@orama/orama';
 import { isMonth } from '../periods.ts';
 import type { Cues } from './cues.ts';
-import { guessedPostings, halvesOf } from './guesses.ts';
+import { guess, halvesOf } from './guesses.ts';
 import { ID_SHIFT, postingOf } from './postings.ts';
 import type { Stores } from './request.ts';
 import { rarityOf } from './scores.ts';
@@ -15,6 +15,7 @@ const WEIGHT = { guess: 0.4, date: 0.3, address: 0.2 };
 const REWARD = { follows: 0.25, close: 0.15, anyPair: 0.3 };
 /** A guess goes over the whole vocabulary. A query with more unknown words than this is about something else. */
 const MOST_GUESSED = 4;
+const FEW_WORDS = 3;
 /** A word that is hidden in more passages than this comes from a template. */
 const COMMON_ASIDE = 500;
 
@@ -28,7 +29,7 @@ export class WordScores {
   /** By term, for those that were looked for; 0 for one that was not found. */
   readonly #weights = new Map<string, number>();
   /** The query's first terms, stop words and repeats included. */
-  readonly #order: string[];
+  #order: string[];
   /** The words that a message can lend its neighbours. */
   #lent: { list: Uint32Array; weight: number }[] = [];
   readonly #commonAsides: { list: Uint32Array; weight: number }[] = [];
@@ -77,10 +78,18 @@ export class WordScores {
     for (const [term, weight] of this.#weights)
       if (weight === 0 && !isStopTerm(term) && !names.has(term)) unknown.add(term);
     if (unknown.size === 0 || unknown.size > MOST_GUESSED) return;
+    // Among many words, an unknown one is more often right, and just not in the vault.
+    const share = this.#weights.size > FEW_WORDS ? WEIGHT.guess : 1;
     for (const word of spacedWordsOf(this.#text)) {
       if (!unknown.delete(termOf(word)) || isMonth(word)) continue;
-      if (this.#add(guessedPostings(word, vocabulary, postings, this.#view), WEIGHT.guess) > 0) continue;
-      for (const half of halvesOf(word, vocabulary, postings, this.#view)) this.#addTerm(half, WEIGHT.guess);
+      const { list, likeliest } = guess(word, vocabulary, postings, this.#view);
+      if (likeliest !== undefined) {
+        const weight = this.#add(list, share);
+        if (!this.#weights.has(likeliest)) this.#weights.set(likeliest, weight);
+        this.#order = this.#order.map((term) => (term === termOf(word) ? likeliest : term));
+        continue;
+      }
+      for (const half of halvesOf(word, vocabulary, postings, this.#view)) this.#addTerm(half, share);
     }
   }
 
