@@ -66,16 +66,21 @@ export class Bundle {
   }
 
   /** The best of the notes that still hold. */
-  recall(query: string, limit: number, closeness?: Closeness): Recalled[] {
+  recall(
+    query: string,
+    limit: number,
+    { closeness, guesses }: { closeness?: Closeness; guesses?: boolean } = {},
+  ): Recalled[] {
     this.#updateIndex();
     const bestOf = (matches: ReturnType<TextIndex['search']>) =>
       matches
         .flatMap(({ key, score, text }) => this.#recalled(key, score, text) ?? [])
         .sort(byStanding)
         .slice(0, limit);
-    if (closeness) return bestOf(withMeaning(this.#index.search(query, limit * 10), this.#indexed, closeness));
+    if (closeness)
+      return bestOf(withMeaning(this.#index.search(query, limit * 10, { guesses }), this.#indexed, closeness));
     for (let wanted = limit * 4; ; wanted *= 4) {
-      const matches = this.#index.search(query, wanted);
+      const matches = this.#index.search(query, wanted, { guesses });
       const best = bestOf(matches);
       // A note further down could still be lifted past these.
       const isSettled =

@@ -55,9 +55,10 @@ export class Memory {
     this.#producer = `vaultroom/${version}`;
   }
 
-  async recall(gate: Gate, query: string, limit: number): Promise<Recalled[]> {
+  /** With `guesses`, a word that finds nothing is taken for a typo or a beginning. */
+  async recall(gate: Gate, query: string, limit: number, { guesses = false } = {}): Promise<Recalled[]> {
     const closeness = await this.meaning?.closeness(query, () => this.pieces(gate).map(({ key }) => key));
-    return (await this.follow(gate)).recall(query, limit, closeness);
+    return (await this.follow(gate)).recall(query, limit, { closeness, guesses });
   }
 
   /** What search by meaning embeds: the passages of the memories that still hold. */

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { checkLimit } from '../../core/limits.ts';
 import { isDocument, type Part } from '../documents/documents.ts';
 import { withOpenFile, type OpenFile } from '../vault/open-file.ts';
-import { isBinary, type Stamp, type Vault } from '../vault/vault.ts';
+import { isText, type Stamp, type Vault } from '../vault/vault.ts';
 import { chatPassages } from './chat-passages.ts';
 import { DocumentText } from './document-text.ts';
 import { saveStrings, type SavedArrays } from './engine/arrays.ts';
@@ -64,7 +64,7 @@ export class FileIndex {
     const known = this.files.get(path);
     this.#begin(path);
     try {
-      const { stamp, bytes } = withOpenFile(vault, path, (file) => readText(file, isTranscript));
+      const { stamp, bytes } = withOpenFile(vault, path, (file) => readText(path, file, isTranscript));
       const wasAppended = isTranscript && known && crc32(bytes.subarray(0, known.settled)) === known.checksum;
       const from = wasAppended ? known.settled : 0;
       if (from === 0) this.engine.remove(path);
@@ -155,11 +155,11 @@ export class FileIndex {
   }
 }
 
-function readText(file: OpenFile, isTranscript: boolean): { stamp: Stamp; bytes: Buffer } {
+function readText(path: string, file: OpenFile, isTranscript: boolean): { stamp: Stamp; bytes: Buffer } {
   // A transcript is ours: a busy day may pass the limit, and a message may hold any character.
   if (!isTranscript) checkLimit('TEXT_FILE_BYTES', file.stamp.size, 'It', 'Split the file.');
   const bytes = file.read(0, file.stamp.size);
-  if (!isTranscript && isBinary(bytes)) {
+  if (!isTranscript && !isText(path, bytes)) {
     throw new Error('It is not UTF-8 text. If it is text, save it again as UTF-8.');
   }
   return { stamp: file.stamp, bytes };

@@ -2,8 +2,15 @@
 import { outsideCode } from '../../core/code-spans.ts';
 import { splitNote } from '../vault/frontmatter.ts';
 
-/** The `tags` property with the lines that continue it. The YAML is not parsed: one typing error would hide them. */
-const TAGS = /^["']?tags?["']?[\t ]*:(.*(?:\r?\n[\t -].*)*)/gim;
+/**
+ * Matches the properties with these names, each with the lines that continue it as the last group. The YAML is not
+ * parsed: that would take longer than all the rest of indexing, and would fail on a note with one typing error.
+ */
+export function propertyPattern(names: string): RegExp {
+  return new RegExp(String.raw`^["']?(?:${names})["']?[\t ]*:(.*(?:\r?\n(?:(?:#.*)?\r?\n){0,9}[\t -].*)*)`, 'gim');
+}
+
+const TAGS = propertyPattern('tags?');
 const TAG = /[\p{L}\p{M}\p{N}\p{Extended_Pictographic}_][\p{L}\p{M}\p{N}\p{Extended_Pictographic}_/-]*/gu;
 const INLINE_TAG = /#(?<!\S#)([\p{L}\p{M}\p{N}\p{Extended_Pictographic}_/-]+)/gu;
 
@@ -16,7 +23,7 @@ export function labelsOf(text: string): { tags: string[] } {
 /** The tags in frontmatter. */
 export function listedTags(yaml: string): string[] {
   return [...yaml.matchAll(TAGS)]
-    .flatMap(([, value = '']) => value.replace(/\s#\s.*/g, '').match(TAG) ?? [])
+    .flatMap(([, value = '']) => value.replace(/(?:\s#\s|\n#).*/g, '').match(TAG) ?? [])
     .filter(isTag);
 }
 

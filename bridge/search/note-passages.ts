@@ -3,7 +3,7 @@ import { baseName, isNote, withoutMd } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
 import { Asides } from './asides.ts';
 import { passageAt, type Passage } from './engine/passage.ts';
-import { inlineTags, listedTags } from './labels.ts';
+import { inlineTags, listedTags, propertyPattern } from './labels.ts';
 import { dayInName } from './periods.ts';
 import { piecesOf, sectionsOf, type Range } from './sections.ts';
 import { csvTables, markdownTables, type Table } from './tables.ts';
@@ -11,11 +11,8 @@ import { csvTables, markdownTables, type Table } from './tables.ts';
 /** Every passage repeats the note's names, so their length is bounded. */
 const CONTEXT_CHARACTERS = 300;
 
-/**
- * A property that labels the note, with the lines that continue it. Only its words matter here, so the YAML is not
- * parsed: that would take longer than all the rest of indexing, and would fail on a note with one typing error.
- */
-const LABEL = /^["']?(?:(title|alias(?:es)?)|tags?)["']?[\t ]*:(.*(?:\r?\n[\t -].*)*)/gim;
+const LABEL = propertyPattern('(title|alias(?:es)?)|tags?');
+const DATE = /^(?:date|created)[\t ]*:(.*)/im;
 /** Looser than labels.ts: this only picks words that weigh more. */
 const INLINE_TAG = /#(?<!\S#)[\p{L}_\u2060][\p{L}\p{M}\p{N}_/-]*/gu;
 /** An image, or a Markdown link, of which Asides may have left only the brackets and the text. */
@@ -50,6 +47,7 @@ export function filePassages(path: string, bytes: Buffer): Generator<Passage> {
   const above: Passage[] = [];
   if (yaml !== undefined) {
     const properties = decode(yaml);
+    labels.time ||= dayInName(DATE.exec(properties)?.[1] ?? '');
     labels.tags = listedTags(properties).concat(labels.tags ?? []);
     const others = properties.replace(LABEL, (_, name: string | undefined, value: string) => {
       if (name === undefined) labels.topic += ` ${value}`;

@@ -33,6 +33,10 @@ const TIME_WORDS = new RegExp(
   'i',
 );
 
+export function mayNameDate(text: string): boolean {
+  return MAY_NAME_DATE.test(text) || tellsTime(text);
+}
+
 export function isMonth(word: string): boolean {
   return MONTHS.includes(word);
 }

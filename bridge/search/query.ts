@@ -1,9 +1,10 @@
-import { fold, tidyPath } from '../../core/paths.ts';
-import { asksWhen, parsePeriod, periodsIn, type Period } from './periods.ts';
+import { tidyPath } from '../../core/paths.ts';
+import { plain } from './engine/terms.ts';
+import { asksWhen, mayNameDate, parsePeriod, periodsIn, type Period } from './periods.ts';
 
 export interface Filter {
   key: 'path' | 'tag' | 'from';
-  /** Folded. */
+  /** Without case or accents. */
   value: string;
   isNegated: boolean;
 }
@@ -13,6 +14,8 @@ export interface Query {
   words: string;
   /** A hit holds each of these. */
   phrases: string[];
+  /** A hit holds each of these letter for letter, in lower case. */
+  literals?: string[];
   filters: Filter[];
   /** What the date filters leave. */
   within?: Period;
@@ -33,27 +36,39 @@ export function plainQuery(words: string, now = Date.now()): Query {
   return { words, phrases: [], filters: [], dates: periodsIn(words, now), asksWhen: asksWhen(words) };
 }
 
+/**
+ * The ways to read a query, each for when those before it find nothing. What looks like a filter may be text that a
+ * note holds, such as `From:ada@example.com`. In a question, quotes may mark a title that its answer does not repeat.
+ */
+export function* readingsOf(text: string, now = Date.now()): Generator<Query> {
+  const query = parseQuery(text, now, false);
+  yield query;
+  if (query.filters.some(({ isNegated }) => !isNegated) || query.within) yield parseQuery(text, now, true);
+  if (query.phrases.length > 0 && /[?？]\s*$/.test(text)) yield { ...query, phrases: [] };
+}
+
 /** Throws for a date that cannot be read. Any other text is a query. */
-export function parseQuery(text: string, now = Date.now()): Query {
+function parseQuery(text: string, now: number, filtersAreText: boolean): Query {
   const phrases: string[] = [];
+  const literals: string[] = [];
   const filters: Filter[] = [];
-  // In a question, quotes mark a title or a saying, which its answer need not repeat.
-  const isQuestion = /[?？]\s*$/.test(text);
   let within: Period | undefined;
   const take = (whole: string, minus?: string, name?: string, quoted?: string, bare?: string, phrase?: string) => {
-    if (phrase !== undefined) {
-      if (!isQuestion) phrases.push(phrase);
-      return ` ${phrase} `;
+    if (phrase !== undefined || (filtersAreText && !minus)) {
+      phrases.push(phrase ?? whole);
+      if (phrase === undefined) literals.push(whole.toLowerCase());
+      return ` ${phrase ?? whole} `;
     }
     const key = name?.toLowerCase();
-    const value = (quoted ?? bare?.replace(/[,;?]+$/, '') ?? '').trim();
+    const value = (quoted ?? bare?.replace(/(?<![,;?.)])[,;?.)]+$/, '') ?? '').trim();
     if (key === 'path' || key === 'tag' || key === 'from') {
       const tidied = key === 'path' ? tidyPath(value) : value.replace(/^[#@]|\/$/g, '');
-      // The slash keeps `path:Work/` from matching `Workshop`.
       const ending = key === 'path' && tidied !== '' && /[\\/]$/.test(value) ? '/' : '';
-      filters.push({ key, value: fold(tidied) + ending, isNegated: minus === '-' });
+      filters.push({ key, value: plain(tidied) + ending, isNegated: minus === '-' });
       return '';
     }
+    // As in `on:click`.
+    if (!mayNameDate(value)) return whole;
     const period = minus ? undefined : parsePeriod(value, now);
     if (!period) {
       const fix = minus
@@ -68,5 +83,5 @@ export function parseQuery(text: string, now = Date.now()): Query {
     return '';
   };
   const words = text.replace(SYNTAX, take).trim();
-  return { ...plainQuery(words, now), phrases, filters, within };
+  return { ...plainQuery(words, now), phrases, literals, filters, within };
 }

@@ -4,7 +4,7 @@ import type { FileIndex } from './file-index.ts';
 import { readHits } from './hit-reader.ts';
 import type { Hit } from './hit.ts';
 import { Indexer, type Parts } from './indexer.ts';
-import { parseQuery, plainQuery } from './query.ts';
+import { plainQuery, readingsOf, type Query } from './query.ts';
 import type { Meaning, Passages } from './rerank.ts';
 import { VERSION } from './snapshot.ts';
 
@@ -52,9 +52,18 @@ export class VaultSearch implements Passages {
 
   /** The best hits that `scope` allows. Their text is read from the files, as they are now. */
   async search(text: string, options: Options): Promise<Found> {
-    const { limit, scope, except, patienceMs = Infinity } = options;
-    const deadline = performance.now() + patienceMs;
-    const query = options.plain ? plainQuery(text) : parseQuery(text);
+    const deadline = performance.now() + (options.patienceMs ?? Infinity);
+    let hits: Hit[] = [];
+    for (const query of options.plain ? [plainQuery(text)] : readingsOf(text)) {
+      const holdsLiterals = (hit: Hit) =>
+        query.literals?.every((part) => hit.text.toLowerCase().includes(part)) ?? true;
+      hits = (await this.#find(query, options, deadline)).filter(holdsLiterals);
+      if (hits.length > 0) break;
+    }
+    return { hits, unindexed: this.#indexer.countWaiting(options.scope) };
+  }
+
+  async #find(query: Query, { limit, scope, except }: Options, deadline: number): Promise<Hit[]> {
     const speakers = () => this.#indexer.whenCurrent(({ engine }) => engine.speakerTerms(scope), deadline);
     const rerank = this.meaning && query.words !== '' ? await this.meaning(query.words, speakers) : undefined;
     const answer = (index: FileIndex, wanted: number) => {
@@ -76,7 +85,7 @@ export class VaultSearch implements Passages {
     for (let round = 1, wanted = limit; ; round++) {
       const { hits, hasMore, metChange } = await this.#indexer.whenCurrent((index) => answer(index, wanted), deadline);
       if (hits.length < limit && hasMore) wanted *= 4;
-      else if (!metChange || round > RECHECKS) return { hits, unindexed: this.#indexer.countWaiting(scope) };
+      else if (!metChange || round > RECHECKS) return hits;
     }
   }
 

@@ -14,7 +14,7 @@ export function recallMemory(memory: Memory): Tool {
     output: hitsOutput,
     activity: ({ query }) => `Recalling “${oneLine(query, 80)}”`,
     async run({ query, limit, offset }, { gate, turn }) {
-      const found = await memory.recall(gate, query, limit);
+      const found = await memory.recall(gate, query, limit, { guesses: true });
       turn?.found(found.map(({ path }) => path));
       const hits = found.map((hit) => ({
         path: hit.path,

@@ -1,7 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { checkLimit } from '../../core/limits.ts';
-import { fold } from '../../core/paths.ts';
+import { fold, isNote } from '../../core/paths.ts';
 import { appendFile, createFile, ifExists, replaceFile } from './files.ts';
 
 /** Enough to tell that a file changed. */
@@ -29,10 +30,13 @@ export function decodeStrictly(bytes: Uint8Array, { keepBom = false } = {}): str
   }
 }
 
-/** Binary and UTF-16 files are full of NULs. A stray one, as an export may leave, does not make text binary. */
-export function isBinary(bytes: Buffer): boolean {
+/**
+ * Binary and UTF-16 files are full of NULs; a stray one, as an export may leave, does not count. A note is read as
+ * Obsidian shows it. Any other file must be valid, since Excel saves CSV in a code page that would be misread.
+ */
+export function isText(path: string, bytes: Buffer): boolean {
   const start = bytes.subarray(0, 8000);
-  return start.indexOf(0) !== start.lastIndexOf(0);
+  return start.indexOf(0) === start.lastIndexOf(0) && (isNote(path) || isUtf8(bytes));
 }
 
 const lenient = new TextDecoder();
@@ -110,7 +114,7 @@ export class Vault {
     if (!stats.isFile()) throw new Error(`${path} is not a file.`);
     checkLimit('TEXT_FILE_BYTES', stats.size, path, 'Split the file.');
     const bytes = this.readBytes(path);
-    if (isBinary(bytes)) throw new Error(`${path} is not UTF-8 text. If it is text, save it again as UTF-8.`);
+    if (!isText(path, bytes)) throw new Error(`${path} is not UTF-8 text. If it is text, save it again as UTF-8.`);
     return lenient.decode(bytes);
   }
 

@@ -1,4 +1,4 @@
-// node scripts/bench/meaning.ts [--notes 100000] [--dimensions 384] [--queries 100]
+// npm run bench -- meaning [--notes 100000] [--dimensions 384] [--queries 100]
 // Times search by meaning in the built product, on seeded notes. The vectors are random and come at once from a loopback
 // server, so that what is timed is ours.
 import { execFileSync } from 'node:child_process';

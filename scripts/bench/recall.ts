@@ -1,4 +1,4 @@
-// node scripts/bench/recall.ts [--chats DIR] [--languages DIR] [--meaning MODEL] [--queries 300] [--seed 1]
+// npm run bench -- recall [--chats DIR] [--languages DIR] [--meaning MODEL] [--queries 300] [--seed 1]
 // Measures what the built product's search_room finds, through MCP. docs/benchmarks.md describes the two folders.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

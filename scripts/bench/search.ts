@@ -1,16 +1,13 @@
-// node scripts/bench/search.ts [VAULT] [--times 1,10] [--queries 300] [--seed 1]
+// npm run bench -- search [VAULT] [--times 1,10] [--queries 300] [--seed 1]
 // Measures search beside MiniSearch and SQLite FTS5, on copies of a vault's notes or on seeded ones.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 import * as z from 'zod';
-import { makeNotes, makeQueries, readNotes, seeded, writeNotes } from './corpus.ts';
 import { printTable } from './measure.ts';
 import { ENGINES } from './search-engines.ts';
+import { atEachSize, drawQueries, notes, random } from './vault-sizes.ts';
 
-const SEEDED_NOTES = 6500;
 const SAVES = 101;
 const runSchema = z.object({
   ms: z.number(),
@@ -20,32 +17,13 @@ const runSchema = z.object({
   saved: z.number(),
 });
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    times: { type: 'string', default: '1,10' },
-    queries: { type: 'string', default: '300' },
-    seed: { type: 'string', default: '1' },
-  },
-});
-const random = seeded(Number(values.seed));
-const notes = positionals[0] === undefined ? makeNotes(SEEDED_NOTES, random) : readNotes(positionals[0]);
-const queries = makeQueries(notes, Number(values.queries), random);
+const queries = drawQueries();
 const savedPaths = Array.from({ length: SAVES }, () => `Copy 1/${notes[Math.floor(random() * notes.length)]?.path}`);
+await atEachSize(compare);
 
-for (const copies of values.times.split(',').map(Number)) {
-  const scratch = mkdtempSync(join(tmpdir(), 'vaultroom-bench-'));
-  try {
-    compare(scratch, copies);
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
-}
-
-function compare(scratch: string, copies: number): void {
+function compare(scratch: string, size: string): void {
   const vault = join(scratch, 'vault');
   const queryFile = join(scratch, 'queries.txt');
-  for (let copy = 1; copy <= copies; copy++) writeNotes(join(vault, `Copy ${copy}`), notes);
   writeFileSync(queryFile, queries.join('\n'));
 
   const run = (name: string, phase: string) => {
@@ -62,9 +40,7 @@ function compare(scratch: string, copies: number): void {
     ...figures.map((figure, column) => figure / (ours?.figures[column] ?? NaN)),
   ]);
 
-  process.stdout.write(
-    `\n${(notes.length * copies).toLocaleString('en')} notes. FTS5's MB are its file's, text included.\n\n`,
-  );
+  process.stdout.write(`\n${size}. FTS5's MB are its file's, text included.\n\n`);
   printTable([
     [
       'Engine',

@@ -42,9 +42,10 @@ describe('phrases', () => {
     expect(await searchOver({ '1.md': text, '2.md': other }).paths(query)).toEqual(['1.md']);
   });
 
-  test('quotes rule nothing out in a question, in plain text, or when left open', async () => {
+  test('quotes rule nothing out in a question that they would leave unanswered, in plain text, or when left open', async () => {
     const { paths } = searchOver(FILES);
-    expect(await paths('What is "state of the art"?')).toHaveLength(4);
+    expect(await paths('What is "state of the art"?')).toHaveLength(2);
+    expect(await paths('What is "state of all art"?')).toHaveLength(4);
     expect(await paths('"state of the art" after:lunch', { plain: true })).toHaveLength(4);
     expect(await paths('"state of the art')).toHaveLength(4);
   });
@@ -122,9 +123,32 @@ describe('filters', () => {
     expect(await paths('after:7d')).toEqual(['new.md', '2020-03-04.md']);
   });
 
-  test.each(['after:01/02/2026', 'on:2026-02-30', 'before:2026-13', 'on:click'])('%s is refused by name', (filter) =>
-    expect(searchOver({}).find(`heron ${filter}`)).rejects.toThrow(`${filter} is not a date filter`),
+  test.each(['after:01/02/2026', 'on:2026-02-30', 'before:2026-13', 'after:monday'])(
+    '%s is refused by name',
+    (filter) => expect(searchOver({}).find(`heron ${filter}`)).rejects.toThrow(`${filter} is not a date filter`),
   );
+
+  test.each([
+    ['path:Work/ heron', { 'Work/a.md': 'heron', 'Homework/a.md': 'heron' }],
+    ['path:zurich heron', { 'Zürich.md': 'heron', 'b.md': 'heron' }],
+    ['why does on:click fail?', { 'a.md': 'Use on:click here.' }],
+    [
+      'From:ada@example.com invoice',
+      { 'a.md': 'From:ada@example.com sent an invoice', 'b.md': 'An invoice from ada@example.com' },
+    ],
+    ['(see on:2020-03-04).', { 'a.md': '---\ncreated: 2020-03-04T10:00\n---\nsee', 'b.md': 'see' }],
+    ['tag:beta', { 'a.md': '---\ntags:\n  - alpha\n\n# more\n  - beta\n---\n', 'b.md': 'beta' }],
+    ['كتاب', { 'a.md': 'قرأت الكتاب', 'b.md': 'قرأت' }],
+  ])('%s finds the one note that is meant', async (query, files) => {
+    expect(await searchOver(files).paths(query)).toEqual([Object.keys(files)[0]]);
+  });
+
+  test('a CSV file in a code page is named, and not misread', async () => {
+    const { search } = searchOver({ 'towns.csv': Buffer.from('town\nZürich', 'latin1') });
+    expect((await search.status()).problems).toEqual([
+      { path: 'towns.csv', message: expect.stringContaining('UTF-8') },
+    ]);
+  });
 
   test('filters come before the cut', async () => {
     const loud = Array.from({ length: 400 }, (_, n) => [`${n}.md`, 'heron heron']);

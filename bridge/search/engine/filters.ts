@@ -1,8 +1,7 @@
-import { fold } from '../../../core/paths.ts';
 import type { Filter, Query } from '../query.ts';
 import { ID_SHIFT, postingOf } from './postings.ts';
 import type { Request, Stores } from './request.ts';
-import { tagTerm, termsOf } from './terms.ts';
+import { plain, tagTerm, termsOf } from './terms.ts';
 import type { View } from './view.ts';
 
 type Test = (id: number) => boolean;
@@ -12,7 +11,9 @@ export function testOf(query: Query, request: Request, stores: Stores, view: Vie
   const { table } = stores;
   const { within, filters, phrases } = query;
   const testFor = ({ key, value }: Filter): Test => {
-    if (key === 'path') return bySource(stores, (source) => fold(source).includes(value));
+    // A slash at the end makes it a whole folder's name.
+    const part = value.endsWith('/') ? `/${value}` : value;
+    if (key === 'path') return bySource(stores, (source) => `/${plain(source)}`.includes(part));
     return key === 'tag' ? tagTest(value, stores) : authorTest(value, stores, view);
   };
   // A message has one author, so several `from:` are alternatives.
@@ -61,7 +62,7 @@ function tagTest(tag: string, { table, vocabulary, postings }: Stores): Test {
 function authorTest(wanted: string, { table }: Stores, view: View): Test {
   const among = (parts: (name: string) => string[]) =>
     [...view.speakers].flatMap(([author, { names }]) =>
-      names.map(fold).flatMap(parts).includes(wanted) ? author : [],
+      names.map(plain).flatMap(parts).includes(wanted) ? author : [],
     );
   const whole = among((name) => [name]);
   const authors = new Set(whole.length > 0 ? whole : among((name) => name.split(/\s+/)));

@@ -2,7 +2,6 @@
 import { stemmer as stemEnglish } from '@orama/stemmers/english';
 import { stemmer as stemRussian } from '@orama/stemmers/russian';
 import { stopwords } from '@orama/stopwords/english';
-import { fold } from '../../../core/paths.ts';
 import { PLAIN_FORMS } from './irregular.ts';
 
 /** Starts a stop word's term, which keeps `us` apart from the stem of `used`. */
@@ -35,6 +34,9 @@ const SPELLINGS = new Map(
 );
 const RESPELLED = new RegExp(`[${[...SPELLINGS.keys()].join('')}]`, 'g');
 
+/** It is written as part of its noun, also after "and", "with", "like" and "for". */
+const ARABIC_ARTICLE = /^(?:[وفبك]?ال|لل)(?=..)/;
+
 let segmenter: Intl.Segmenter | undefined;
 
 export function isStopTerm(term: string): boolean {
@@ -43,7 +45,7 @@ export function isStopTerm(term: string): boolean {
 
 /** The term under which a tag is found by the `tag:` filter, and by no word. */
 export function tagTerm(tag: string): string {
-  return `#${fold(tag).slice(0, LONGEST_TAG)}`;
+  return `#${plain(tag).slice(0, LONGEST_TAG)}`;
 }
 
 /** The terms under which `text` is indexed, in order, repeats included. */
@@ -93,7 +95,8 @@ function split(text: string, isQuery: boolean): string[] {
 }
 
 /** Without case, accents or differences of normalisation. */
-function plain(text: string): string {
+export function plain(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text.toLowerCase();
   return (
     text
       .replace(/[\u200b™℠]/g, ' ')
@@ -114,7 +117,7 @@ export function termOf(word: string): string {
   if (STOP_WORDS.has(word)) return STOP + word;
   if (word.length > LONGEST_TERM) return word.slice(0, LONGEST_TERM);
   if (/^[a-z]+$/.test(word)) return stemEnglish(PLAIN_FORMS.get(word) ?? word);
-  return /^[а-я]+$/.test(word) ? stemRussian(word) : word;
+  return /^[а-я]+$/.test(word) ? stemRussian(word) : word.replace(ARABIC_ARTICLE, '');
 }
 
 function segment(run: string): string[] {
