@@ -18,8 +18,8 @@ test('search_room finds pages and named authors within the gate, and refuses a b
   const find = async (query) => (await call('search_room', { query })).hits;
   expect(await find('heron')).toMatchObject([{ path: 'a.pdf', page: 2, link: '[[a.pdf#page=2]]' }]);
   expect(await find('plover from:grace')).toMatchObject([{ from: 'analyst' }]);
-  expect(await call('search_room', { query: 'plover after:soon' })).toMatchObject({
+  expect(await call('search_room', { query: 'plover after:monday' })).toMatchObject({
     isError: true,
-    text: expect.stringContaining('after:soon is not a date filter'),
+    text: expect.stringContaining('after:monday is not a date filter'),
   });
 });
