@@ -1,13 +1,11 @@
 // Makes every part of the bridge and hands it to the next. A message goes:
 // server/handlers → room/room → room/route → room/turn-queue → room/turn → harness → tools → back to room/room.
 import { Cron } from 'croner';
-import { parseTranscriptName } from '../core/layout.ts';
-import { parentOf } from '../core/paths.ts';
 import type { Progress, Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
+import { conversationAt } from './access/conversations.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
-import { chatFolderOf } from './access/members.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
 import { Documents } from './documents/documents.ts';
@@ -41,9 +39,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const catalog = new Catalog(vault);
   const transcripts = new Transcripts(vault, device.name, (path) => catalog.refresh(path));
   const isTranscript = (path: string) =>
-    /\/Chat\/[^/]+$/.test(path) &&
-    !!parseTranscriptName(path) &&
-    config().channels.some((channel) => chatFolderOf(channel) === parentOf(path));
+    /\/Chat\/[^/]+$/.test(path) && config().channels.some((channel) => conversationAt(channel, path));
   const documents = new Documents({ vault, device });
   const events = new Events();
   const onProgress = (progress?: Progress) => events.progress('Indexing the vault', progress);
@@ -54,7 +50,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   const tools = [
     searchRoom(search),
-    readChat(transcripts),
+    readChat(vault, transcripts),
     readLiveFile(vault, catalog, documents),
     listNotes(library),
     noteLinks(library),
@@ -78,6 +74,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const room =
     journal &&
     new Room({
+      vault,
       config,
       device,
       transcripts,

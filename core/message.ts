@@ -8,6 +8,18 @@ export const ME = 'me';
 /** The author id of notices. */
 export const ROOM = 'vaultroom';
 
+/** Why an agent answered, in words for people. */
+export const REASONS = {
+  mention: 'It was mentioned',
+  tag: 'It carries the message’s tag',
+  pick: 'Picked for its role',
+  unsure: 'Picked for its role, but not surely',
+  first: 'Nobody was picked, and it is the channel’s first agent',
+  handoff: 'Another agent handed this over',
+  event: 'The change seemed to call for it',
+};
+export type Reason = keyof typeof REASONS;
+
 export const messageId = z.string().regex(MESSAGE_ID, 'must be a message id, such as mjx3k9q2-7f3k');
 
 const usageSchema = z.looseObject({
@@ -34,6 +46,10 @@ export const metaSchema = z.looseObject({
   origin: z.string().optional(),
   /** How many hand-offs between agents led here. */
   depth: z.number().optional(),
+  /** On a reply: the rule that chose its agent, unless there was no other to choose. See `REASONS`. */
+  why: z.string().optional(),
+  /** With a `why` of `pick`, `unsure` or `event`: the decision node's confidence. */
+  confidence: z.number().optional(),
   /** Tags given beside the text, for routing. */
   tags: z.array(z.string()).optional(),
   model: z.string().optional(),

@@ -4,7 +4,7 @@ import { messageId, messageSchema } from './message.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
 const nothing = z.object({});
-/** A channel's id or name; general when left out. Results and events always carry the id. */
+/** A channel's id or name, or `<channel>/<thread id>`; general when left out. Results and events always carry ids. */
 const channel = z.string().optional();
 
 const roomState = z.object({

@@ -1,15 +1,17 @@
 import { isAbsolute } from 'node:path';
-import { CHAT_FOLDER, parseTranscriptName, THREADS_FOLDER } from '../../core/layout.ts';
+import { CHAT_FOLDER, THREADS_FOLDER } from '../../core/layout.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
-import { fold, isHidden, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
+import { fold, isHidden, isWithin, tidyPath } from '../../core/paths.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Config } from './config.ts';
 import { compileFilter } from './places.ts';
-import { agentsOf, chatFolderOf, findAgent, findChannel } from './members.ts';
+import { conversationAt, findConversation } from './conversations.ts';
+import { agentsOf, findAgent } from './members.ts';
 
 /** Who is acting, and where. Left out, they are general and its first agent. */
 export interface Grant {
   agent?: string;
+  /** A conversation's id. A thread has its channel's gate. */
   channel?: string;
   /** The names of the tools allowed, when fewer than all. */
   tools?: readonly string[];
@@ -61,7 +63,7 @@ export class Gate {
     return ['note', 'object', 'memory'].includes(this.#placeOf(path));
   }
 
-  /** Whether `search_room` may show it: the vault's readable files, and this channel's chat. */
+  /** Whether `search_room` may show it: the vault's readable files, and this channel's chat and threads. */
   maySearch(path: string): boolean {
     return ['note', 'object', 'chat'].includes(this.#placeOf(path));
   }
@@ -126,7 +128,7 @@ export class Gate {
   #placeInRoom(real: string): Place {
     const { folder, path } = this.channel;
     if (!isWithin(real, folder) || real === path) return 'closed';
-    if (parentOf(real) === chatFolderOf(this.channel) && parseTranscriptName(real)) return 'chat';
+    if (conversationAt(this.channel, real)) return 'chat';
     return [CHAT_FOLDER, THREADS_FOLDER].some((name) => isWithin(fold(real), fold(`${folder}/${name}`)))
       ? 'closed'
       : 'object';
@@ -138,9 +140,10 @@ export function gateKeeper(vault: Vault, currentConfig: () => Config): (grant: G
   const gates = new WeakMap<Config, Map<string, Gate>>();
   return (grant) => {
     const config = currentConfig();
-    const key = JSON.stringify([grant.agent, grant.channel]);
+    const { channel } = findConversation(config, grant.channel);
+    const key = JSON.stringify([grant.agent, channel.id]);
     const known = gates.get(config) ?? new Map<string, Gate>();
-    const gate = known.get(key) ?? openGate(vault, config, grant);
+    const gate = known.get(key) ?? openGate(vault, config, channel, grant);
     gates.set(config, known.set(key, gate));
     return gate;
   };
@@ -156,8 +159,7 @@ export function gatesOfAgents(vault: Vault, config: Config): Gate[] {
   });
 }
 
-function openGate(vault: Vault, config: Config, grant: Grant): Gate {
-  const channel = findChannel(config, grant.channel);
+function openGate(vault: Vault, config: Config, channel: Channel, grant: Grant): Gate {
   const members = agentsOf(config, channel);
   const agent =
     grant.agent === undefined ? (members.find(({ fault }) => !fault) ?? members[0]) : findAgent(config, grant.agent);

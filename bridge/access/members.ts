@@ -1,5 +1,5 @@
 // Finding channels and agents by what a person calls them, and who is in which channel.
-import { CHAT_FOLDER, DEFAULT_AGENT, DEFAULT_CHANNEL } from '../../core/layout.ts';
+import { DEFAULT_AGENT, DEFAULT_CHANNEL } from '../../core/layout.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
 import { baseName, fold, withoutMd } from '../../core/paths.ts';
 import type { Config } from './config.ts';
@@ -42,8 +42,4 @@ export function agentsOf({ agents }: Config, channel: Channel): Agent[] {
       [],
   );
   return [...new Set(fold(channel.id) === DEFAULT_CHANNEL ? [...named, ...agents] : named)];
-}
-
-export function chatFolderOf({ folder }: Channel): string {
-  return `${folder}/${CHAT_FOLDER}`;
 }

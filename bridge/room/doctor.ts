@@ -2,8 +2,8 @@ import type { Problem } from '../../core/errors.ts';
 import type { Result } from '../../core/protocol.ts';
 import { parseTranscript } from '../../core/transcript.ts';
 import type { Config } from '../access/config.ts';
+import { conversationsOf } from '../access/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
-import { chatFolderOf } from '../access/members.ts';
 import type { Models } from '../models/models.ts';
 import { describeMeaning } from '../search/meaning/describe.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
@@ -98,7 +98,8 @@ async function checkModels(parts: DoctorParts, { agents, model: standard }: Conf
 
 function damagedMessages({ vault, transcripts }: DoctorParts, { channels }: Config): Problem[] {
   return channels
-    .flatMap((channel) => transcripts.list(chatFolderOf(channel)))
+    .flatMap((channel) => conversationsOf(vault, channel))
+    .flatMap(({ chat }) => transcripts.list(chat))
     .flatMap(({ path }) => {
       const text = vault.read(path);
       const [first, ...others] = parseTranscript(text).filter(({ message }) => !message);

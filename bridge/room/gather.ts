@@ -1,6 +1,6 @@
 import { isSpeech } from '../../core/message.ts';
+import { parentOf } from '../../core/paths.ts';
 import type { Gate } from '../access/gate.ts';
-import { chatFolderOf } from '../access/members.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { StoredMessage, Transcripts } from '../transcript/transcripts.ts';
 import type { Catalog } from '../vault/catalog.ts';
@@ -33,7 +33,7 @@ export async function gatherPromptParts(
     agents: config.agents,
     channel,
     message,
-    latest: transcripts.latest(chatFolderOf(channel), {
+    latest: transcripts.latest(parentOf(message.path), {
       limit: PROMPT_MESSAGES,
       keep: (other, path) => other.id !== message.id && isSpeech(other) && gate.isChat(path),
     }),

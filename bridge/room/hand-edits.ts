@@ -1,8 +1,8 @@
-import { isWithin, parentOf } from '../../core/paths.ts';
+import { isWithin } from '../../core/paths.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
+import { conversationAt } from '../access/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
-import { chatFolderOf } from '../access/members.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -68,11 +68,13 @@ export class HandEdits {
     this.#shown = config;
     if (isReconfigured) parts.publish({ type: 'room', room: roomState(parts.vault, config) });
 
-    const edited = config.channels.filter((channel) =>
-      paths.some((path) => parentOf(path) === chatFolderOf(channel) && !parts.transcripts.files.isAsWritten(path)),
+    const edited = new Set(
+      paths
+        .filter((path) => !parts.transcripts.files.isAsWritten(path))
+        .flatMap((path) => config.channels.flatMap((channel) => conversationAt(channel, path)?.id ?? [])),
     );
-    for (const { id } of edited) parts.publish({ type: 'history', channel: id });
-    if (isReconfigured || edited.length > 0) parts.resume();
+    for (const channel of edited) parts.publish({ type: 'history', channel });
+    if (isReconfigured || edited.size > 0) parts.resume();
     this.#tidySoon(
       config.memories.map(({ folder }) => folder).filter((folder) => paths.some((path) => isWithin(path, folder))),
     );

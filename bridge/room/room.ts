@@ -6,7 +6,9 @@ import { isSpeech, ME } from '../../core/message.ts';
 import type { Channel } from '../../core/notes.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
-import { agentsOf, chatFolderOf, findChannel, lookUpChannel } from '../access/members.ts';
+import { conversationsOf, findConversation, lookUpConversation, type Conversation } from '../access/conversations.ts';
+import type { Vault } from '../vault/vault.ts';
+import { agentsOf } from '../access/members.ts';
 import type { Device } from '../device/device.ts';
 import type { Journal, JournalEntry } from '../device/journal.ts';
 import { withoutPath, type Draft, type StoredMessage, type Transcripts } from '../transcript/transcripts.ts';
@@ -16,6 +18,7 @@ import type { TurnQueue } from './turn-queue.ts';
 import { notice, type Turn } from './turn.ts';
 
 export interface RoomParts {
+  vault: Vault;
   config: () => Config;
   device: Device;
   transcripts: Transcripts;
@@ -37,7 +40,7 @@ export class Room {
     this.#parts = parts;
   }
 
-  post(channel: Channel, text: string, tags: string[] = []): StoredMessage {
+  post(channel: Conversation, text: string, tags: string[] = []): StoredMessage {
     if (text.trim() === '') throw new Error('The message is empty. Write something to send.');
     checkLimit('MESSAGE_BYTES', Buffer.byteLength(text), 'The message', 'Put the text in a note, and link to it.');
     const { person } = this.#parts.config();
@@ -48,20 +51,20 @@ export class Room {
   }
 
   /** Answers a message again, or for the first time. `after` is an id above all of its earlier answers. */
-  retry(channel: Channel, id: string): { id: string; after: string } {
+  retry(channel: Conversation, id: string): { id: string; after: string } {
     const { transcripts, queue } = this.#parts;
-    const found = transcripts.find(chatFolderOf(channel), id);
-    const message =
-      found?.kind === 'notice' && found.meta.re ? transcripts.find(chatFolderOf(channel), found.meta.re) : found;
-    if (message?.kind !== 'person') throw new Error(`There is no message ${id} from a person in ${channel.name}.`);
+    const found = transcripts.find(channel.chat, id);
+    const message = found?.kind === 'notice' && found.meta.re ? transcripts.find(channel.chat, found.meta.re) : found;
+    if (message?.kind !== 'person')
+      throw new Error(`There is no message ${id} from a person in ${channel.channel.name}.`);
     if (queue.live({ re: message.id }).length > 0) throw new Error('That message is being answered.');
     const after = transcripts.tick();
     this.#dispatch(channel, message, after);
     return { id: message.id, after };
   }
 
-  answersTo(channel: Channel, id: string, after = id): StoredMessage[] {
-    return this.#parts.transcripts.earliest(chatFolderOf(channel), {
+  answersTo(channel: Conversation, id: string, after = id): StoredMessage[] {
+    return this.#parts.transcripts.earliest(channel.chat, {
       after: id > after ? id : after,
       keep: ({ meta }) => meta.re === id,
     });
@@ -81,7 +84,8 @@ export class Room {
     for (const entry of journal.unfinished()) {
       if (now - entry.time < FRESH_MS && queue.live({ re: entry.id }).length === 0) attempt(() => this.#recover(entry));
     }
-    for (const channel of config().channels) attempt(() => this.#sweep(channel, now));
+    for (const channel of config().channels.flatMap((one) => conversationsOf(this.#parts.vault, one)))
+      attempt(() => this.#sweep(channel, now));
   }
 
   /** Cuts off all turns and records nothing more, so that the next bridge runs them. */
@@ -91,9 +95,9 @@ export class Room {
     await this.#parts.queue.finished({}).catch(() => undefined);
   }
 
-  #sweep(channel: Channel, now: number): void {
+  #sweep(channel: Conversation, now: number): void {
     const { transcripts, journal, device } = this.#parts;
-    const waiting = transcripts.earliest(chatFolderOf(channel), {
+    const waiting = transcripts.earliest(channel.chat, {
       after: nextId(Math.max(now - FRESH_MS, journal.since - 1000)),
       keep: (message, path) =>
         !journal.get(message.id) &&
@@ -108,9 +112,9 @@ export class Room {
 
   #recover({ id, channel: channelId, after, turns }: JournalEntry): void {
     const { config, transcripts, journal } = this.#parts;
-    const channel = lookUpChannel(config(), channelId);
-    const message = channel && transcripts.find(chatFolderOf(channel), id);
-    if (!channel || !message || pauseOf(config(), channel)) return;
+    const channel = lookUpConversation(config(), channelId);
+    const message = channel && transcripts.find(channel.chat, id);
+    if (!channel || !message || pauseOf(config(), channel.channel)) return;
     if (!turns) return this.#dispatch(channel, message, after);
     const answers = this.answersTo(channel, id, after);
     for (const [agent, turn] of turns.filter(([, { ended }]) => !ended)) {
@@ -131,10 +135,10 @@ export class Room {
     }
   }
 
-  #dispatch(channel: Channel, message: StoredMessage, after: string): void {
+  #dispatch(channel: Conversation, message: StoredMessage, after: string): void {
     const { config, journal } = this.#parts;
     const entry = { id: message.id, channel: channel.id, time: Date.now(), after };
-    const pause = pauseOf(config(), channel);
+    const pause = pauseOf(config(), channel.channel);
     if (pause) {
       journal.record(entry);
       this.#append(
@@ -144,8 +148,8 @@ export class Room {
       return;
     }
 
-    const members = agentsOf(config(), channel);
-    const routed = routeMessage(message, channel.mode, members).map(({ id }) => id);
+    const members = agentsOf(config(), channel.channel);
+    const routed = routeMessage(message, channel.channel.mode, members).map(({ id }) => id);
     // A retry asks only those who have not answered in full, unless all have.
     const answered =
       after === message.id
@@ -155,8 +159,8 @@ export class Room {
     const agents = pending.length > 0 ? pending : routed;
     journal.record({ ...entry, turns: agents.map((agent) => [agent, { starts: 0 }]) });
     for (const agent of agents) this.#enqueue(channel.id, message, agent);
-    if (members.length === 0 && channel.mode === 'auto') {
-      const text = `No agent is in this channel. Add a note to ${config().root}/Agents, and its id to members in ${channel.path}.`;
+    if (members.length === 0 && channel.channel.mode === 'auto') {
+      const text = `No agent is in this channel. Add a note to ${config().root}/Agents, and its id to members in ${channel.channel.path}.`;
       this.#append(channel.id, notice(text, { re: message.id, retry: true }));
     }
   }
@@ -168,7 +172,7 @@ export class Room {
       if (this.#isClosing) return;
       try {
         // While it waited, the person may have reworded or deleted it.
-        const message = transcripts.find(chatFolderOf(findChannel(config(), channel)), id);
+        const message = transcripts.find(findConversation(config(), channel).chat, id);
         if (message) {
           journal.recordTurn(id, agent, ({ starts }) => ({ starts: starts + 1 }));
           const beforeChange = () => journal.recordTurn(id, agent, () => ({ changed: true }));
@@ -186,7 +190,7 @@ export class Room {
   /** The channel is looked up anew, since its folder may have been renamed during a turn. */
   #append(channel: string, draft: Draft): StoredMessage {
     const { config, transcripts } = this.#parts;
-    const message = transcripts.append(chatFolderOf(findChannel(config(), channel)), draft);
+    const message = transcripts.append(findConversation(config(), channel).chat, draft);
     this.#parts.publish({ type: 'message', channel, message: withoutPath(message) });
     return message;
   }

@@ -1,9 +1,10 @@
 import { messageOf, parseFields } from '../../core/errors.ts';
 import { DEFAULT_CHANNEL, SETTINGS_NOTE } from '../../core/layout.ts';
+import { parentOf } from '../../core/paths.ts';
 import * as property from '../../core/properties.ts';
 import type { Method, Params, Result } from '../../core/protocol.ts';
 import type { Gate, Grant } from '../access/gate.ts';
-import { chatFolderOf, findChannel, lookUpChannel } from '../access/members.ts';
+import { findConversation, lookUpConversation } from '../access/conversations.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
 import type { Events } from '../room/events.ts';
@@ -32,41 +33,47 @@ interface Parts extends DoctorParts {
 /** What each request of the protocol does. */
 export function createHandlers(parts: Parts): Handlers {
   const { vault, catalog, transcripts, queue, events } = parts;
-  const channelOf = (params: { channel?: string }) => findChannel(parts.config(), params.channel);
+  const conversationOf = (params: { channel?: string }) => {
+    const conversation = findConversation(parts.config(), params.channel);
+    const { channel, thread, chat } = conversation;
+    if (thread !== undefined && !vault.stat(parentOf(chat)))
+      throw new Error(`There is no thread "${thread}" in ${channel.name}.`);
+    return conversation;
+  };
   const state = () => roomState(vault, parts.config());
 
   return {
     room: state,
 
     history({ before, limit, ...params }) {
-      const channel = channelOf(params);
-      const messages = transcripts.latest(chatFolderOf(channel), { before, limit: limit + 1 });
+      const conversation = conversationOf(params);
+      const messages = transcripts.latest(conversation.chat, { before, limit: limit + 1 });
       return {
         messages: messages.slice(-limit).map(withoutPath),
         more: messages.length > limit,
-        turns: queue.live({ channel: channel.id }),
+        turns: queue.live({ channel: conversation.id }),
       };
     },
 
     post({ text, tags, ...params }) {
-      const channel = channelOf(params);
-      pinChannelId(vault, channel);
-      return { channel: channel.id, message: withoutPath(parts.room().post(channel, text, tags)) };
+      const conversation = conversationOf(params);
+      pinChannelId(vault, conversation.channel);
+      return { channel: conversation.id, message: withoutPath(parts.room().post(conversation, text, tags)) };
     },
 
     retry({ id, ...params }) {
-      const channel = channelOf(params);
-      return { channel: channel.id, ...parts.room().retry(channel, id) };
+      const conversation = conversationOf(params);
+      return { channel: conversation.id, ...parts.room().retry(conversation, id) };
     },
 
     async answers({ id, after, ...params }) {
-      const channel = channelOf(params).id;
+      const channel = conversationOf(params).id;
       await queue.finished({ channel, re: id });
-      return { messages: parts.room().answersTo(channelOf({ channel }), id, after).map(withoutPath) };
+      return { messages: parts.room().answersTo(conversationOf({ channel }), id, after).map(withoutPath) };
     },
 
     stop({ id, ...params }) {
-      queue.stop({ channel: channelOf(params).id, re: id });
+      queue.stop({ channel: conversationOf(params).id, re: id });
       return {};
     },
 
@@ -106,10 +113,10 @@ export function createHandlers(parts: Parts): Handlers {
 
     async importChat({ file, channel: name = DEFAULT_CHANNEL }) {
       const lines = readImport(file, parseChat);
-      if (!lookUpChannel(parts.config(), name)) createChannel(vault, parts.config(), name);
-      const channel = channelOf({ channel: name });
-      const result = await importChat(transcripts, chatFolderOf(channel), lines, parts.config().agents);
-      events.publish({ type: 'history', channel: channel.id });
+      if (!lookUpConversation(parts.config(), name)) createChannel(vault, parts.config(), name);
+      const conversation = conversationOf({ channel: name });
+      const result = await importChat(transcripts, conversation.chat, lines, parts.config().agents);
+      events.publish({ type: 'history', channel: conversation.id });
       return result;
     },
 

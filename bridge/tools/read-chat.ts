@@ -2,16 +2,17 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { messageId, type Message } from '../../core/message.ts';
 import { linkTo } from '../../core/wikilink.ts';
-import { chatFolderOf } from '../access/members.ts';
+import { conversationsOf } from '../access/conversations.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
+import type { Vault } from '../vault/vault.ts';
 import { showMessage } from './material.ts';
 import { defineTool, offset, page, type Tool } from './tool.ts';
 
-export function readChat(transcripts: Transcripts): Tool {
+export function readChat(vault: Vault, transcripts: Transcripts): Tool {
   return defineTool({
     name: 'read_chat',
     title: 'Read the chat',
-    description: "Reads this channel's messages, oldest first: the latest, or those around or before a message.",
+    description: "Reads this conversation's messages, oldest first: the latest, or those around or before a message.",
     readOnly: true,
     input: z.object({
       around: messageId.optional().describe('A message id, such as a search hit has'),
@@ -20,11 +21,15 @@ export function readChat(transcripts: Transcripts): Tool {
       offset,
     }),
     activity: () => 'Reading the chat',
-    run({ around, before, limit, offset }, { gate }) {
+    run({ around, before, limit, offset }, { gate, conversation }) {
       if (around && before) throw new Error('Give around or before, not both.');
-      const folder = chatFolderOf(gate.channel);
       const keep = (_: Message, path: string) => gate.isChat(path);
       const anchor = around ?? before;
+      // A search hit may be in any of the channel's conversations.
+      const holder =
+        anchor &&
+        [conversation, ...conversationsOf(vault, gate.channel)].find(({ chat }) => transcripts.find(chat, anchor));
+      const folder = (holder || conversation).chat;
       const centre = anchor === undefined ? undefined : transcripts.find(folder, anchor);
       if (anchor !== undefined && !(centre && keep(centre, centre.path))) {
         throw new Error(`There is no message ${anchor} in this channel.`);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
+import { findConversation } from '../access/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
 import type { Tool, TurnWatch } from './tool.ts';
 
@@ -31,7 +32,8 @@ export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenT
               `There is no tool ${name}. The tools are ${granted.map((other) => other.name).join(', ')}.`,
             );
           // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
-          return await tool.run(args, { gate: gateFor(grant), turn });
+          const gate = gateFor(grant);
+          return await tool.run(args, { gate, conversation: findConversation(gate.config, grant.channel), turn });
         } catch (error) {
           return { text: messageOf(error), isError: true };
         }
