@@ -42,13 +42,27 @@ export const channelProperties = property.properties(
   {
     id: property.name.optional(),
     mode: property.oneOf(['auto', 'mention']).default('auto'),
+    /** Agents and people. */
     members: property.list.optional(),
+    archived: property
+      .oneOf(['true', 'false', 'yes', 'no'])
+      .transform((given) => given === 'true' || given === 'yes')
+      .default(false),
+    /** The device that made the channel. It tells whose `me` is in `members`. */
+    createdOn: property.text.optional(),
     /** Folders that agents may read. The empty string is the whole vault. */
     reads: property.vaultPaths.default(['']),
     writes: property.vaultPaths.default([]),
   },
   ['reads'],
 );
+
+export interface JoinRequest {
+  id: string;
+  person: string;
+  /** Absent until a member has answered. */
+  answer?: 'approved' | 'declined';
+}
 
 export interface Channel extends z.infer<typeof channelProperties> {
   id: string;
@@ -57,6 +71,7 @@ export interface Channel extends z.infer<typeof channelProperties> {
   /** The folder's name. */
   name: string;
   topic: string;
+  requests: JoinRequest[];
   folder: string;
   /** The channel's note. */
   path: string;

@@ -1,15 +1,23 @@
-import { CHAT_FOLDER, DEFAULT_CHANNEL } from '../../core/layout.ts';
+import { CHAT_FOLDER, DEFAULT_CHANNEL, THREADS_FOLDER } from '../../core/layout.ts';
 import { channelProperties, type Channel } from '../../core/notes.ts';
 import { baseName, fold, isNote } from '../../core/paths.ts';
 import { splitNote } from '../vault/frontmatter.ts';
+import { readJoinRequests } from './join-requests.ts';
 import { salvage, type Sources } from './sources.ts';
 
-/** Each folder in `folder` is a channel. general comes first. */
+/** A channel that is moved into this folder of Channels is archived. */
+export const ARCHIVE_FOLDER = 'Archive';
+
+/** Each folder in `folder`, or in its archive, is a channel. general comes first. */
 export function readChannels(sources: Sources, folder: string): Channel[] {
-  const channels = sources
-    .list(folder)
-    .filter((entry) => entry.isDirectory())
-    .map(({ name }) => readChannel(sources, `${folder}/${name}`));
+  const folders = foldersIn(sources, folder);
+  const archives = folders.filter((path) => isArchive(sources, path));
+  const channels = [
+    ...folders.filter((path) => !archives.includes(path)).map((path) => readChannel(sources, path)),
+    ...archives
+      .flatMap((path) => foldersIn(sources, path))
+      .map((path) => ({ ...readChannel(sources, path), archived: true })),
+  ];
   for (const channel of channels) {
     const rivals = channels.filter(({ id }) => fold(id) === fold(channel.id));
     const owner = rivals.find(({ id, name }) => id === name) ?? rivals[0];
@@ -18,6 +26,22 @@ export function readChannels(sources: Sources, folder: string): Channel[] {
     channel.id = channel.folder;
   }
   return channels.sort((a, b) => Number(fold(b.id) === DEFAULT_CHANNEL) - Number(fold(a.id) === DEFAULT_CHANNEL));
+}
+
+function foldersIn(sources: Sources, folder: string): string[] {
+  return sources
+    .list(folder)
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => `${folder}/${name}`);
+}
+
+/** With a channel's note or chat of its own, it is a channel that happens to have the name. */
+function isArchive(sources: Sources, folder: string): boolean {
+  return (
+    fold(baseName(folder)) === fold(ARCHIVE_FOLDER) &&
+    findNote(sources, folder) === undefined &&
+    ![CHAT_FOLDER, THREADS_FOLDER].some((name) => sources.stat(`${folder}/${name}`))
+  );
 }
 
 function readChannel(sources: Sources, folder: string): Channel {
@@ -29,6 +53,7 @@ function readChannel(sources: Sources, folder: string): Channel {
     hasOwnId: false,
     name,
     topic: '',
+    requests: readJoinRequests(sources, folder),
     folder,
     path: path ?? `${folder}/${name}.md`,
   };
@@ -59,7 +84,7 @@ function findNote(sources: Sources, folder: string): string | undefined {
     // Any note may list `members`. `reads` alone is enough, since passing over it would open the whole vault.
     return (
       /^reads *:/im.test(yaml) ||
-      (/^id *:/im.test(yaml) && /^(writes|members) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml))
+      (/^id *:/im.test(yaml) && /^(writes|members|archived) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml))
     );
   };
   return named !== undefined && configures(named) ? named : (notes.find(configures) ?? named);
