@@ -90,7 +90,11 @@ emit('dist/vaultroom.mjs', bridge, 0o755);
 
 const plugin = await bundle(
   'plugin/obsidian/main.ts',
-  { format: 'cjs', external: ['obsidian', 'electron', 'node:*'], supported: { 'dynamic-import': false } },
+  {
+    format: 'cjs',
+    external: ['obsidian', 'electron', '@codemirror/*', 'node:*'],
+    supported: { 'dynamic-import': false },
+  },
   {
     bridge: {
       gzipBase64: gzipSync(bridge).toString('base64'),
