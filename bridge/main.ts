@@ -1,5 +1,5 @@
 // Makes every part of the bridge and hands it to the next. A message goes:
-// server/handlers → room/room → room/route → room/turn-queue → room/turn → harness → tools → back to room/room.
+// server/handlers → room/room → room/route → room/turn-runner → room/turn → harness → tools → room/poster.
 import { Cron } from 'croner';
 import type { Progress, Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
@@ -8,14 +8,19 @@ import { conversationAt } from './access/conversations.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
+import { Spending } from './device/spending.ts';
 import { Documents } from './documents/documents.ts';
 import type { Harness } from './harness/harness.ts';
 import { Memory } from './memory/memory.ts';
+import { decisionNode } from './models/decision.ts';
 import type { Models } from './models/models.ts';
 import { NoteFacts } from './notes/note-facts.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
 import { Room } from './room/room.ts';
+import { router } from './room/router.ts';
+import { smallTurns } from './room/small-turns.ts';
+import { Summaries } from './room/summary/summaries.ts';
 import { TurnQueue } from './room/turn-queue.ts';
 import { runTurn } from './room/turn.ts';
 import { MeaningSearch } from './search/meaning/meaning.ts';
@@ -47,22 +52,26 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const memory = new Memory(vault, device, VERSION);
   const stores = { vault, catalog, transcripts, memory, search };
 
+  // Pi is most of the bundle, and is not evaluated until a model is needed.
+  const models = once(async (): Promise<Models> => new (await import('./models/models.ts')).Models(device, env));
+  const pi = once(async (): Promise<Harness> => (await import('./harness/pi.ts')).createPiHarness(await models()));
+  const harnesses = new Map([['pi', pi]]);
+  const spending = new Spending(device, () => config().budget);
+  const ask = smallTurns({ config, harness: pi, spending, log });
+  const decide = decisionNode(ask);
+  const summaries = new Summaries({ ...stores, device, spending, gateFor, ask });
+
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   const tools = [
-    searchRoom(search),
+    searchRoom(search, vault),
     readChat(vault, transcripts),
     readLiveFile(vault, catalog, documents),
     listNotes(library),
     noteLinks(library),
     recallMemory(memory),
-    remember(memory),
+    remember(memory, decide),
   ];
   const openToolbox = toolboxes(tools, gateFor);
-
-  // Pi is most of the bundle, and is not evaluated until a model is needed.
-  const models = once(async (): Promise<Models> => new (await import('./models/models.ts')).Models(device, env));
-  const pi = once(async (): Promise<Harness> => (await import('./harness/pi.ts')).createPiHarness(await models()));
-  const harnesses = new Map([['pi', pi]]);
 
   const { publish, subscribe } = events;
   const memories = () => gatesOfAgents(vault, config()).flatMap((gate) => memory.pieces(gate).map(({ text }) => text));
@@ -81,12 +90,15 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       journal,
       queue,
       publish,
-      runTurn: (turn) => runTurn({ ...stores, gateFor, openToolbox, harnesses }, turn),
+      spending,
+      route: router({ config, gateFor, transcripts, queue, decide }),
+      runTurn: (turn) => runTurn({ ...stores, gateFor, openToolbox, harnesses, spending, summaries }, turn),
+      afterTurn: (grant) => summaries.refresh(grant),
     });
 
   const handlers = createHandlers({
     ...stores,
-    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template, meaning },
+    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');
       return room;
@@ -122,9 +134,15 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     session,
     models,
     resume: () => room?.resume(),
-    idle: () => queue.finished({}),
+    idle: () => queue.finished({}).then(() => summaries.idle()),
     async close() {
-      await Promise.all([room?.close(), meaning.close(), search.close(), keepingUp?.then((stop) => stop?.())]);
+      await Promise.all([
+        room?.close(),
+        summaries.close(),
+        meaning.close(),
+        search.close(),
+        keepingUp?.then((stop) => stop?.()),
+      ]);
       await documents.close();
     },
   };

@@ -22,7 +22,7 @@ export type Reason = keyof typeof REASONS;
 
 export const messageId = z.string().regex(MESSAGE_ID, 'must be a message id, such as mjx3k9q2-7f3k');
 
-const usageSchema = z.looseObject({
+export const usageSchema = z.looseObject({
   /** Tokens. `input` leaves out those read from or written to the provider's cache. */
   input: z.number(),
   output: z.number(),
@@ -32,6 +32,10 @@ const usageSchema = z.looseObject({
   cost: z.number().optional(),
 });
 export type Usage = z.infer<typeof usageSchema>;
+
+export function tokensOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): number {
+  return input + output + cacheRead + cacheWrite;
+}
 
 /** The hidden object in a message's header. Defaults are left out, and unknown keys are kept. */
 export const metaSchema = z.looseObject({

@@ -3,6 +3,8 @@ import * as z from 'zod';
 import { FORMAT } from './layout.ts';
 import * as property from './properties.ts';
 
+export const DEFAULT_BUDGET = { dailyBudget: 5, dailyTokens: 2_000_000 };
+
 export const settingsProperties = property.properties({
   format: property.text.refine(
     (format) => Number(format) === FORMAT,
@@ -11,6 +13,11 @@ export const settingsProperties = property.properties({
   /** The device that answers messages written on phones. */
   home: property.text.optional(),
   model: property.modelName.optional(),
+  /** For decisions and summaries. */
+  routerModel: property.modelName.optional(),
+  /** US dollars, and tokens on models that have no price. */
+  dailyBudget: property.amount.default(DEFAULT_BUDGET.dailyBudget),
+  dailyTokens: property.amount.default(DEFAULT_BUDGET.dailyTokens),
   memoryRoot: property.vaultFolder.optional(),
   exclude: property.vaultPaths.default([]),
 });

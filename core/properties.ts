@@ -54,6 +54,15 @@ export function numberBetween(least: number, most: number) {
     .pipe(z.number(rule).min(least, rule).max(most, rule));
 }
 
+/** Dollars or a count, as people write them: `5`, `$2.50`, `2,5`, `2,000,000`. `2,000` could be two, and is refused. */
+export const amount = text
+  .transform((given) => given.replace(/^\$|(\$|usd)$|[\s_]/gi, ''))
+  .transform((given) =>
+    /^\d{1,3}(,\d{3}){2,}$/.test(given) ? given.replaceAll(',', '') : given.replace(/,(?=\d\d?$)/, '.'),
+  )
+  .pipe(z.string().regex(/^(\d+\.?\d*|\.\d+)$/, 'must be a plain number from 0, such as 5 or 2.50'))
+  .transform(Number);
+
 /** A YAML list, or one value. An item may be a wikilink, which YAML reads as a nested list unless it is quoted. */
 export const items = z.preprocess(
   (given) => [given].flat(3).filter((item) => item !== null && item !== ''),

@@ -1,5 +1,6 @@
 // What a view or a command and the bridge say to each other: JSON frames, one a WebSocket message.
 import * as z from 'zod';
+import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
@@ -15,13 +16,15 @@ const roomState = z.object({
   /** Why no agent may work just now. */
   paused: z.string().optional(),
   agents: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })),
-  channels: z.array(z.object({ id: z.string(), name: z.string(), topic: z.string(), agents: z.array(z.string()) })),
+  /** This device's person, once they have set a name. */
+  person: z.string().optional(),
+  channels: z.array(channelState),
   /** Agent, channel and settings notes that need mending. */
   problems: z.array(problem),
 });
 export type RoomState = z.infer<typeof roomState>;
 
-/** One agent answering one message. */
+/** One agent answering one message. While the room chooses who will, the agent is `vaultroom`. */
 const turnKey = { channel: z.string(), re: z.string(), agent: z.string() };
 
 const liveTurn = z.object({
@@ -62,9 +65,26 @@ const providerListing = z.object({
 });
 export type ProviderListing = z.infer<typeof providerListing>;
 
+/** What an agent spent on one day; with `purpose`, what the room did on decisions or summaries. */
+const spent = z.object({
+  day: z.string(),
+  by: z.string(),
+  purpose: z.string().optional(),
+  calls: z.number(),
+  /** Tokens, cached ones included. */
+  input: z.number(),
+  output: z.number(),
+  /** US dollars. */
+  cost: z.number(),
+  /** The tokens on models that have no price. */
+  unpriced: z.number(),
+});
+export type Spent = z.infer<typeof spent>;
+
 const grantee = { agent: z.string().optional(), channel };
 
 export const REQUESTS = {
+  ...CHANNEL_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
   history: {
@@ -81,7 +101,7 @@ export const REQUESTS = {
     params: z.object({ channel, id: messageId }),
     result: z.object({ channel: z.string(), id: z.string(), after: z.string() }),
   },
-  /** Waits until no turn on the message is left, then gives its replies and notices with ids above `after`. */
+  /** Waits until no turn on the message or its hand-offs is left, then gives their replies and notices with ids above `after`. */
   answers: {
     params: z.object({ channel, id: messageId, after: z.string().optional() }),
     result: z.object({ messages: z.array(messageSchema) }),
@@ -90,6 +110,17 @@ export const REQUESTS = {
   stop: { params: z.object({ channel, id: messageId.optional() }), result: nothing },
   /** The text of the note that a wikilink's target names, for a host that cannot open notes itself. */
   note: { params: z.object({ target: z.string() }), result: z.object({ path: z.string(), text: z.string() }) },
+  /** What this device has spent, today first. `reached` names the setting that now stops turns that nobody waits for. */
+  spending: {
+    params: z.object({ days: z.int().min(1).max(3660) }),
+    result: z.object({
+      rows: z.array(spent),
+      today: z.object({ cost: z.number(), unpriced: z.number() }),
+      dailyBudget: z.number(),
+      dailyTokens: z.number(),
+      reached: z.string().optional(),
+    }),
+  },
   providers: { params: nothing, result: z.object({ providers: z.array(providerListing) }) },
   /** Sets the vault's model. The key and the address stay on this device. Provider `local` needs an address. */
   setModel: {

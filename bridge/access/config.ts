@@ -1,6 +1,6 @@
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
-import { settingsProperties, type Agent, type Channel } from '../../core/notes.ts';
+import { DEFAULT_BUDGET, settingsProperties, type Agent, type Channel } from '../../core/notes.ts';
 import { isWithin, tidyPath } from '../../core/paths.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
 import { findRoot } from '../vault/root.ts';
@@ -17,6 +17,9 @@ export interface Config {
   root: string;
   /** The default model. */
   model?: string;
+  /** For decisions and summaries: `routerModel`, else the default model. */
+  smallModel?: string;
+  budget: typeof DEFAULT_BUDGET;
   /** The person's name, when they have set one. */
   person?: string;
   /** Broken agents and channels are here too, each with its `fault`. */
@@ -129,9 +132,13 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
   });
 
   const faults = [...agents, ...channels].flatMap(({ path, fault }) => (fault ? [{ path, message: fault }] : []));
+  const model = env.VAULTROOM_MODEL?.trim() || settings?.model;
+  const { dailyBudget, dailyTokens } = settings ?? DEFAULT_BUDGET;
   return {
     root,
-    model: env.VAULTROOM_MODEL?.trim() || settings?.model,
+    model,
+    smallModel: env.VAULTROOM_ROUTER_MODEL?.trim() || (settings?.routerModel ?? model),
+    budget: { dailyBudget, dailyTokens },
     person: ofDevice.person,
     agents,
     channels,

@@ -2,7 +2,9 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import { VERSION } from '../../core/version.ts';
+import { channels } from './channels.ts';
 import { FLAG, TEXT, type Command, type Program } from './command.ts';
+import { cost } from './cost.ts';
 import { device } from './device.ts';
 import { doctor } from './doctor.ts';
 import { importFile } from './import.ts';
@@ -14,9 +16,26 @@ import { retry, say } from './say.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
 import { write } from './terminal.ts';
+import { threads } from './threads.ts';
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ init, serve, say, retry, search, meaning, import: importFile, mcp, model, login, device, doctor }),
+  Object.entries({
+    init,
+    serve,
+    say,
+    retry,
+    search,
+    channels,
+    threads,
+    meaning,
+    import: importFile,
+    mcp,
+    model,
+    login,
+    cost,
+    device,
+    doctor,
+  }),
 );
 
 const COMMON = { vault: TEXT, json: FLAG, help: { ...FLAG, short: 'h' }, version: FLAG };
@@ -90,7 +109,7 @@ function help(name = ''): string {
     ? [`vaultroom ${name} ${command.usage}`, `${command.summary}.`, command.details]
     : [
         `Vaultroom ${VERSION}: a team of AI agents that lives in your vault.`,
-        [...COMMANDS].map(([known, { summary }]) => `  ${known.padEnd(8)}${summary}`).join('\n'),
+        [...COMMANDS].map(([known, { summary }]) => `  ${known.padEnd(10)}${summary}`).join('\n'),
       ];
   return `${[...parts, COMMON_HELP].filter((part) => part).join('\n\n')}\n`;
 }

@@ -36,7 +36,7 @@ export class ReplyPrinter {
 
   finish(replies: Message[]): void {
     if (this.#streaming) write(process.stdout, '\n');
-    for (const reply of replies.filter(({ meta }) => meta.by !== this.#streaming?.agent)) {
+    for (const reply of replies.filter(({ meta }) => meta.by !== this.#streaming?.agent || meta.re !== this.#re)) {
       if (this.#streaming || reply !== replies[0]) write(process.stdout, '\n');
       this.#heading(authorName(reply, this.#agents));
       write(process.stdout, `${reply.text}\n`);

@@ -71,10 +71,15 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
     const { messages } = await session.request('answers', asked);
 
     const replies = messages.filter(({ kind }) => kind !== 'notice');
-    const notices = messages.filter(({ kind }) => kind === 'notice');
+    const notices = messages.filter(({ kind, meta }) => kind === 'notice' && meta.re === asked.id);
     if (call.json)
       call.print({ id: asked.id, replies: replies.map(({ id, text, meta }) => ({ id, from: meta.by, text })) }, '');
     else printer.finish(replies);
+    // What ends a hand-off is no failure of the command.
+    for (const { text } of messages.filter((one) => one.kind === 'notice' && !notices.includes(one)))
+      write(process.stderr, `${text}\n`);
+    // A summary that is due would be cut off by the exit.
+    await here?.idle();
 
     if (notices.length > 0) {
       const channel = call.option('channel');
@@ -88,7 +93,6 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
       throw new Error('The answer was stopped. What was written is in the transcript.');
     if (replies.some(({ meta }) => meta.cut === 'length'))
       write(process.stderr, "The answer was cut off at the model's output limit.\n");
-    if (replies.length === 0)
-      write(process.stderr, 'Posted. In this channel, agents answer only when they are @-mentioned.\n');
+    if (replies.length === 0) write(process.stderr, 'Posted, and left to people. To call an agent, @-mention it.\n');
   });
 }

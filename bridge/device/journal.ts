@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import * as z from 'zod';
 import { appendFile, ifExists } from '../vault/files.ts';
 import type { Device } from './device.ts';
+import { parseLines } from './json-lines.ts';
 
 const JOURNAL_FILE = 'journal.jsonl';
 const KEPT_MS = 7 * 24 * 3_600_000;
@@ -22,7 +23,13 @@ const entrySchema = z.object({
   time: z.number(),
   /** Replies and notices with ids up to this one are from an earlier try. */
   after: z.string(),
-  /** By agent id; empty when nobody was to answer. Absent while the room is paused. */
+  /** The message that began the chain of hand-offs which led to this one. */
+  root: z.string().optional(),
+  /** No person is waiting for its turns, so the budget applies. */
+  unattended: z.boolean().optional(),
+  why: z.string().optional(),
+  confidence: z.number().optional(),
+  /** By agent id; empty when nobody was to answer. Absent until it is routed. */
   turns: z.array(z.tuple([z.string(), turnSchema])).optional(),
 });
 export type JournalEntry = z.infer<typeof entrySchema>;
@@ -43,9 +50,9 @@ export class Journal {
     this.#device = device;
     const text = ifExists(() => fs.readFileSync(device.path(JOURNAL_FILE), 'utf8')) ?? '';
     let since: number | undefined;
-    for (const line of text.split('\n').map(parseLine)) {
-      if (line && 'since' in line) since = line.since;
-      else if (line) this.#entries.set(line.id, line);
+    for (const line of parseLines(text, lineSchema)) {
+      if ('since' in line) since = line.since;
+      else this.#entries.set(line.id, line);
     }
     this.#since = since ?? Date.now();
     if (since === undefined || this.#since < Date.now() - 2 * KEPT_MS) this.compact();
@@ -84,13 +91,5 @@ export class Journal {
     for (const { id, time } of this.#entries.values()) if (time < this.#since) this.#entries.delete(id);
     const lines = [{ since: this.#since }, ...this.#entries.values()];
     this.#device.write(JOURNAL_FILE, lines.map((line) => `${JSON.stringify(line)}\n`).join(''));
-  }
-}
-
-function parseLine(line: string): z.infer<typeof lineSchema> | undefined {
-  try {
-    return lineSchema.parse(JSON.parse(line));
-  } catch {
-    return undefined; // Torn by a crash.
   }
 }

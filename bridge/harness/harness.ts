@@ -28,6 +28,8 @@ export interface TurnRequest {
   prompt: Prompt;
   tools: Toolbox;
   signal: AbortSignal;
+  /** A request that fails is not made again. */
+  once?: boolean;
   onProgress(progress: Progress): void;
 }
 

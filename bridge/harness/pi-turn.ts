@@ -83,7 +83,8 @@ export class PiTurn {
       const fault = faultOf(last, this.#attempt, Date.now());
       if (!fault) return this.#ending(last);
       state.messages = state.messages.slice(0, state.messages.indexOf(last));
-      if (!(await this.#recover(fault))) return { end: 'failed', failure: describeFault(fault, this.#connection) };
+      if (this.#request.once || !(await this.#recover(fault)))
+        return { end: 'failed', failure: describeFault(fault, this.#connection) };
     }
     return { end: 'stopped' };
   }
@@ -169,7 +170,13 @@ export class PiTurn {
 
   #finishStep({ stopReason }: AssistantMessage, toolCalls: number): { action: 'end' } | undefined {
     const wasLastChance = this.#outOfCalls;
-    if (stopReason === 'length' || wasLastChance || this.#request.signal.aborted) return { action: 'end' };
+    if (
+      stopReason === 'length' ||
+      wasLastChance ||
+      this.#request.tools.list().length === 0 ||
+      this.#request.signal.aborted
+    )
+      return { action: 'end' };
     this.#toolCalls += toolCalls;
     if (toolCalls > 0) this.#retries = 0;
     return undefined;

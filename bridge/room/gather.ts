@@ -1,13 +1,22 @@
-import { isSpeech } from '../../core/message.ts';
+import { isSpeech, type Message } from '../../core/message.ts';
 import { parentOf } from '../../core/paths.ts';
 import type { Gate } from '../access/gate.ts';
+import { agentsOf } from '../access/members.ts';
 import type { Memory } from '../memory/memory.ts';
+import { latestWithin, sizeOf } from '../tools/material.ts';
 import type { StoredMessage, Transcripts } from '../transcript/transcripts.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
 import { walkAll } from '../vault/walk.ts';
 import { imagesOf } from './images.ts';
-import { PROMPT_MEMORIES, PROMPT_MESSAGES, type PromptParts } from './prompt.ts';
+import { EARLIER_MESSAGE_LENGTH, PROMPT_MEMORIES, PROMPT_MESSAGES, type PromptParts } from './prompt.ts';
+import { PILE, type Summaries } from './summary/summaries.ts';
+
+/** With the latest messages, those past the summary take so many characters: a pile, and what comes while it is summed up. */
+const UNREACHED_SIZE = PILE + 1000;
+const UNREACHED_MESSAGES = 70;
+
+let zone: string | undefined;
 
 export interface Stores {
   vault: Vault;
@@ -21,6 +30,7 @@ export async function gatherPromptParts(
   { vault, catalog, transcripts, memory }: Stores,
   gate: Gate,
   message: StoredMessage,
+  summaries: Summaries,
 ): Promise<PromptParts> {
   const { agent, channel, config } = gate;
   const objects: { path: string; time: number }[] = [];
@@ -28,15 +38,23 @@ export async function gatherPromptParts(
     folder: (path) => gate.isObject(path),
     file: (path, { mtimeMs }) => gate.isObject(path) && objects.push({ path, time: mtimeMs }),
   });
+  const chat = parentOf(message.path);
+  const summary = summaries.current(gate, chat);
+  const keep = (other: Message, path: string) => other.id !== message.id && isSpeech(other) && gate.isChat(path);
+  const latest = transcripts.latest(chat, { limit: PROMPT_MESSAGES, keep });
+  const range = { after: summary?.through, before: latest[0]?.id, limit: UNREACHED_MESSAGES, keep };
+  const room = latest.reduce((left, other) => left - sizeOf(other, EARLIER_MESSAGE_LENGTH), UNREACHED_SIZE);
   return {
     agent,
     agents: config.agents,
+    colleagues: agentsOf(config, channel).filter((other) => other !== agent && !other.fault),
     channel,
     message,
-    latest: transcripts.latest(parentOf(message.path), {
-      limit: PROMPT_MESSAGES,
-      keep: (other, path) => other.id !== message.id && isSpeech(other) && gate.isChat(path),
-    }),
+    summary: summary?.text,
+    unreached: latestWithin(transcripts.latest(chat, range), room, EARLIER_MESSAGE_LENGTH),
+    latest,
+    now: Date.now(),
+    zone: (zone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone),
     memories: await memory.recall(gate, message.text, PROMPT_MEMORIES),
     objects: objects.sort((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1)).map(({ path }) => path),
     ...(await imagesOf(message.text, gate, vault, catalog)),

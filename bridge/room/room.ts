@@ -1,78 +1,96 @@
-import { messageOf } from '../../core/errors.ts';
-import { localInstant, parseTranscriptName } from '../../core/layout.ts';
+import { parseTranscriptName } from '../../core/layout.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { nextId } from '../../core/message-id.ts';
-import { isSpeech, ME } from '../../core/message.ts';
+import { isSpeech, ME, ROOM, type Reason } from '../../core/message.ts';
 import type { Channel } from '../../core/notes.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
-import { conversationsOf, findConversation, lookUpConversation, type Conversation } from '../access/conversations.ts';
-import type { Vault } from '../vault/vault.ts';
+import { conversationsOf, lookUpConversation, type Conversation } from '../access/conversations.ts';
 import { agentsOf } from '../access/members.ts';
 import type { Device } from '../device/device.ts';
-import type { Journal, JournalEntry } from '../device/journal.ts';
-import { withoutPath, type Draft, type StoredMessage, type Transcripts } from '../transcript/transcripts.ts';
+import type { JournalEntry } from '../device/journal.ts';
+import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
+import type { Vault } from '../vault/vault.ts';
+import { mentionsIn } from './mentions.ts';
+import { notice, Poster } from './poster.ts';
 import { awaitsAnswer, FRESH_MS, isAnswerBy, recoveryOf } from './recovery.ts';
-import { routeMessage } from './route.ts';
-import type { TurnQueue } from './turn-queue.ts';
-import { notice, type Turn } from './turn.ts';
+import type { Route } from './route.ts';
+import type { Router } from './router.ts';
+import { TurnRunner, type RunnerParts } from './turn-runner.ts';
 
-export interface RoomParts {
+interface RoomParts extends RunnerParts {
   vault: Vault;
-  config: () => Config;
   device: Device;
-  transcripts: Transcripts;
-  journal: Journal;
-  queue: TurnQueue;
-  runTurn(turn: Turn): Promise<Draft>;
+  route: Router;
   publish(event: RoomEvent): void;
 }
 
 /**
- * Takes each message from the transcript to its answers. The transcript is the queue and the journal says how far each
+ * Takes each message from the transcript to its agents. The transcript is the queue and the journal says how far each
  * message has come, so every step here can be cut off by a crash. Only the holder of the bridge's lock has a room.
  */
 export class Room {
   readonly #parts: RoomParts;
-  #isClosing = false;
+  readonly #poster: Poster;
+  readonly #turns: TurnRunner;
 
   constructor(parts: RoomParts) {
     this.#parts = parts;
+    this.#poster = new Poster(parts);
+    this.#turns = new TurnRunner(parts, this.#poster);
   }
 
-  post(channel: Conversation, text: string, tags: string[] = []): StoredMessage {
+  post(conversation: Conversation, text: string, tags: string[] = []): StoredMessage {
     if (text.trim() === '') throw new Error('The message is empty. Write something to send.');
     checkLimit('MESSAGE_BYTES', Buffer.byteLength(text), 'The message', 'Put the text in a note, and link to it.');
     const { person } = this.#parts.config();
     const meta = { by: person ?? ME, tags: tags.length > 0 ? tags.map((tag) => tag.replace(/^#/, '')) : undefined };
-    const message = this.#append(channel.id, { kind: 'person', name: person ?? 'Me', text, meta });
-    this.#dispatch(channel, message, message.id);
+    const message = this.#poster.append(conversation.id, { kind: 'person', name: person ?? 'Me', text, meta });
+    this.#dispatch(conversation, message, message.id);
+    return message;
+  }
+
+  /** Appends a room event, and has the agents of `call` answer it. With no call it is an offer, which `retry` takes up. */
+  raise(
+    conversation: Conversation,
+    draft: Draft,
+    call?: { agents: string[]; why: Reason; confidence?: number },
+  ): StoredMessage {
+    const message = this.#poster.append(conversation.id, draft);
+    if (!call) return message;
+    const { agents, why, confidence } = call;
+    const entry = { id: message.id, channel: conversation.id, time: Date.now(), after: message.id };
+    this.#turns.start({ ...entry, why, confidence, unattended: why === 'event' }, agents);
     return message;
   }
 
   /** Answers a message again, or for the first time. `after` is an id above all of its earlier answers. */
-  retry(channel: Conversation, id: string): { id: string; after: string } {
+  retry(conversation: Conversation, id: string): { id: string; after: string } {
     const { transcripts, queue } = this.#parts;
-    const found = transcripts.find(channel.chat, id);
-    const message = found?.kind === 'notice' && found.meta.re ? transcripts.find(channel.chat, found.meta.re) : found;
-    if (message?.kind !== 'person')
-      throw new Error(`There is no message ${id} from a person in ${channel.channel.name}.`);
+    const found = transcripts.find(conversation.chat, id);
+    const message =
+      found?.kind === 'notice' && found.meta.re ? transcripts.find(conversation.chat, found.meta.re) : found;
+    if (!message || message.kind === 'notice')
+      throw new Error(`There is no message ${id} in ${conversation.channel.name}.`);
     if (queue.live({ re: message.id }).length > 0) throw new Error('That message is being answered.');
+    if (message.kind !== 'person' && this.#calledBy(conversation, message).agents.length === 0)
+      throw new Error(`The message ${id} is not from a person, and calls no agent of this channel.`);
     const after = transcripts.tick();
-    this.#dispatch(channel, message, after);
+    this.#dispatch(conversation, message, after);
     return { id: message.id, after };
   }
 
-  answersTo(channel: Conversation, id: string, after = id): StoredMessage[] {
-    return this.#parts.transcripts.earliest(channel.chat, {
-      after: id > after ? id : after,
-      keep: ({ meta }) => meta.re === id,
-    });
+  /** The replies and notices on a message. With `handOffs`, also those on the replies, and so on. */
+  answersTo({ chat }: Conversation, id: string, after = id, { handOffs = false } = {}): StoredMessage[] {
+    const asked = new Set([id]);
+    return this.#parts.transcripts
+      .earliest(chat, { after: id > after ? id : after, keep: ({ meta }) => (handOffs ? !!meta.re : meta.re === id) })
+      .filter((answer) => asked.has(answer.meta.re ?? '') && asked.add(answer.id));
   }
 
   /** Takes up whatever is waiting: turns that a crash cut off or a pause held, and messages that others appended. */
   resume(): void {
-    const { config, journal, queue, device } = this.#parts;
+    const { vault, config, journal, queue, device } = this.#parts;
     const now = Date.now();
     const attempt = (step: () => void) => {
       try {
@@ -81,23 +99,24 @@ export class Room {
         device.log('resuming', error);
       }
     };
-    for (const entry of journal.unfinished()) {
-      if (now - entry.time < FRESH_MS && queue.live({ re: entry.id }).length === 0) attempt(() => this.#recover(entry));
-    }
-    for (const channel of config().channels.flatMap((one) => conversationsOf(this.#parts.vault, one)))
-      attempt(() => this.#sweep(channel, now));
+    const waiting = journal
+      .unfinished()
+      .filter(({ id, time }) => now - time < FRESH_MS && queue.live({ re: id }).length === 0);
+    for (const entry of waiting) attempt(() => this.#recover(entry));
+    for (const conversation of config().channels.flatMap((channel) => conversationsOf(vault, channel)))
+      attempt(() => this.#sweep(conversation, now));
   }
 
   /** Cuts off all turns and records nothing more, so that the next bridge runs them. */
   async close(): Promise<void> {
-    this.#isClosing = true;
+    this.#turns.isClosing = true;
     this.#parts.queue.stop({});
     await this.#parts.queue.finished({}).catch(() => undefined);
   }
 
-  #sweep(channel: Conversation, now: number): void {
+  #sweep(conversation: Conversation, now: number): void {
     const { transcripts, journal, device } = this.#parts;
-    const waiting = transcripts.earliest(channel.chat, {
+    const waiting = transcripts.earliest(conversation.chat, {
       after: nextId(Math.max(now - FRESH_MS, journal.since - 1000)),
       keep: (message, path) =>
         !journal.get(message.id) &&
@@ -105,104 +124,98 @@ export class Room {
         parseTranscriptName(path)?.device === device.name,
     });
     for (const message of waiting) {
-      if (this.answersTo(channel, message.id).length === 0) this.#dispatch(channel, message, message.id);
-      else journal.record({ id: message.id, channel: channel.id, time: now, after: message.id, turns: [] });
+      if (this.answersTo(conversation, message.id).length === 0) this.#dispatch(conversation, message, message.id);
+      else this.#turns.start({ id: message.id, channel: conversation.id, time: now, after: message.id }, []);
     }
   }
 
-  #recover({ id, channel: channelId, after, turns }: JournalEntry): void {
+  #recover(entry: JournalEntry): void {
     const { config, transcripts, journal } = this.#parts;
-    const channel = lookUpConversation(config(), channelId);
-    const message = channel && transcripts.find(channel.chat, id);
-    if (!channel || !message || pauseOf(config(), channel.channel)) return;
-    if (!turns) return this.#dispatch(channel, message, after);
-    const answers = this.answersTo(channel, id, after);
+    const { id, after, turns } = entry;
+    const conversation = lookUpConversation(config(), entry.channel);
+    const message = conversation && transcripts.find(conversation.chat, id);
+    if (!conversation || !message || pauseOf(config(), conversation.channel)) return;
+    if (!turns) return this.#dispatch(conversation, message, after);
+    const answers = this.answersTo(conversation, id, after);
     for (const [agent, turn] of turns.filter(([, { ended }]) => !ended)) {
-      const recovery = recoveryOf(
-        turn,
-        answers.some((answer) => isAnswerBy(answer, agent)),
-      );
+      const answer = answers.find((one) => isAnswerBy(one, agent));
+      const recovery = recoveryOf(turn, answer !== undefined);
       if (recovery === 'run') {
-        this.#enqueue(channel.id, message, agent);
+        this.#turns.enqueue(entry, agent);
         continue;
       }
       if (recovery === 'ask') {
         const cause = turn.changed ? 'after it had begun to save something' : 'twice';
         const text = `The bridge stopped during this turn, ${cause}, so it was not run again. Retry when you are ready.`;
-        this.#append(channel.id, notice(text, { re: id, agent, retry: true }));
+        this.#poster.append(conversation.id, notice(text, { re: id, agent, retry: true }));
       }
+      if (answer) this.#turns.handOff(entry, answer);
       journal.recordTurn(id, agent, () => ({ ended: true }));
     }
   }
 
-  #dispatch(channel: Conversation, message: StoredMessage, after: string): void {
-    const { config, journal } = this.#parts;
-    const entry = { id: message.id, channel: channel.id, time: Date.now(), after };
-    const pause = pauseOf(config(), channel.channel);
+  #dispatch(conversation: Conversation, message: StoredMessage, after: string): void {
+    const { config, journal, queue } = this.#parts;
+    const entry = { id: message.id, channel: conversation.id, time: Date.now(), after };
+    const pause = pauseOf(config(), conversation.channel);
     if (pause) {
       journal.record(entry);
-      this.#append(
-        channel.id,
-        notice(`Agents are paused, and will answer once this is mended. ${pause}.`, { re: message.id }),
-      );
-      return;
+      const text = `Agents are paused, and will answer once this is mended. ${pause}.`;
+      return void this.#poster.append(conversation.id, notice(text, { re: message.id }));
     }
 
-    const members = agentsOf(config(), channel.channel);
-    const routed = routeMessage(message, channel.channel.mode, members).map(({ id }) => id);
+    const stop = new AbortController();
+    const route =
+      message.kind === 'person'
+        ? this.#parts.route(conversation, message, { insists: after !== message.id, signal: stop.signal })
+        : this.#calledBy(conversation, message);
+    const routing = { channel: conversation.id, agent: ROOM };
+    if (!(route instanceof Promise) && queue.live(routing).length === 0)
+      return this.#follow(route, conversation, entry);
+
+    // Decisions are asked for side by side and followed in order, so that no message overtakes another.
+    journal.record(entry);
+    const follow = async (signal: AbortSignal) => {
+      if (signal.aborted) stop.abort();
+      signal.addEventListener('abort', () => stop.abort());
+      const decided = await route;
+      if (this.#turns.isClosing) return;
+      if (!signal.aborted)
+        return this.#follow(decided, lookUpConversation(config(), entry.channel) ?? conversation, entry);
+      this.#turns.start(entry, []);
+      this.#poster.append(entry.channel, notice('Stopped before it began.', { re: entry.id, retry: true }));
+    };
+    queue.add({ ...routing, re: message.id }, follow, { activity: 'Choosing who answers' });
+  }
+
+  /** For an agent's message or an event: those whom it mentions, and those whose turns on it have failed. */
+  #calledBy(conversation: Conversation, message: StoredMessage): Route {
+    const members = agentsOf(this.#parts.config(), conversation.channel).filter(({ id }) => id !== message.meta.by);
+    const answers = this.answersTo(conversation, message.id);
+    const tried = members.filter(({ id }) => answers.some((answer) => isAnswerBy(answer, id)));
+    const agents = [...new Set([...mentionsIn(message.text, members), ...tried])];
+    return { agents, why: message.kind === 'agent' ? 'handoff' : 'mention' };
+  }
+
+  #follow({ agents, why, confidence, absent = [] }: Route, conversation: Conversation, entry: JournalEntry): void {
+    const config = this.#parts.config();
+    const { channel } = conversation;
+    const routed = agents.map(({ id }) => id);
     // A retry asks only those who have not answered in full, unless all have.
-    const answered =
-      after === message.id
-        ? []
-        : this.answersTo(channel, message.id).filter((answer) => isSpeech(answer) && !answer.meta.cut);
+    const earlier = entry.after === entry.id ? [] : this.answersTo(conversation, entry.id);
+    const answered = earlier.filter((answer) => isSpeech(answer) && !answer.meta.cut);
     const pending = routed.filter((agent) => !answered.some((answer) => isAnswerBy(answer, agent)));
-    const agents = pending.length > 0 ? pending : routed;
-    journal.record({ ...entry, turns: agents.map((agent) => [agent, { starts: 0 }]) });
-    for (const agent of agents) this.#enqueue(channel.id, message, agent);
-    if (members.length === 0 && channel.channel.mode === 'auto') {
-      const text = `No agent is in this channel. Add a note to ${config().root}/Agents, and its id to members in ${channel.channel.path}.`;
-      this.#append(channel.id, notice(text, { re: message.id, retry: true }));
-    }
-  }
+    this.#turns.start({ ...entry, why, confidence }, pending.length > 0 ? pending : routed);
 
-  #enqueue(channel: string, queued: StoredMessage, agent: string): void {
-    const { config, transcripts, journal, queue } = this.#parts;
-    const { id } = queued;
-    queue.add({ channel, re: id, agent }, async (signal, onProgress) => {
-      if (this.#isClosing) return;
-      try {
-        // While it waited, the person may have reworded or deleted it.
-        const message = transcripts.find(findConversation(config(), channel).chat, id);
-        if (message) {
-          journal.recordTurn(id, agent, ({ starts }) => ({ starts: starts + 1 }));
-          const beforeChange = () => journal.recordTurn(id, agent, () => ({ changed: true }));
-          const draft = await this.#parts.runTurn({ agent, channel, message, signal, onProgress, beforeChange });
-          if (this.#isClosing) return;
-          this.#append(channel, draft);
-        }
-        journal.recordTurn(id, agent, () => ({ ended: true }));
-      } catch (error) {
-        throw this.#reportUnsaved(channel, id, agent, error);
-      }
-    });
-  }
-
-  /** The channel is looked up anew, since its folder may have been renamed during a turn. */
-  #append(channel: string, draft: Draft): StoredMessage {
-    const { config, transcripts } = this.#parts;
-    const message = transcripts.append(findConversation(config(), channel).chat, draft);
-    this.#parts.publish({ type: 'message', channel, message: withoutPath(message) });
-    return message;
-  }
-
-  /** The transcript cannot be written, so the notice goes to the open views alone. */
-  #reportUnsaved(channel: string, re: string, agent: string, cause: unknown): Error {
-    const text = `The reply could not be saved: ${messageOf(cause)}`;
-    const { kind, meta } = notice(text, { re, agent, retry: true });
-    this.#parts.device.log('saving a reply', cause);
-    const message = { id: this.#parts.transcripts.tick(), kind, text, meta: { ...meta, at: localInstant(Date.now()) } };
-    this.#parts.publish({ type: 'message', channel, message });
-    return new Error(text, { cause });
+    const report = (text: string) => this.#poster.append(conversation.id, notice(text, { re: entry.id, retry: true }));
+    if (absent.length > 0)
+      report(
+        `${absent.map(({ name }) => name).join(' and ')} cannot answer here. Add ${absent.map(({ id }) => id).join(' and ')} to members in ${channel.path}.`,
+      );
+    else if (why !== 'mention' && agentsOf(config, channel).length === 0)
+      report(
+        `No agent is in this channel. Add a note to ${config.root}/Agents, and its id to members in ${channel.path}.`,
+      );
   }
 }
 

@@ -6,11 +6,12 @@ export type Work = (signal: AbortSignal, onProgress: (progress: Progress) => voi
 
 interface Queued {
   turn: LiveTurn;
+  root?: string;
   stop: AbortController;
   done: Promise<void>;
 }
 
-/** Turns that are waiting or at work. One agent's turns in one channel run in order; all others side by side. */
+/** Turns that are waiting or at work. One agent's turns in one conversation run in order; all others side by side. */
 export class TurnQueue {
   readonly #publish: (event: RoomEvent) => void;
   readonly #queued = new Set<Queued>();
@@ -19,7 +20,8 @@ export class TurnQueue {
     this.#publish = publish;
   }
 
-  add(key: TurnKey, work: Work): void {
+  /** A turn with a `root` also counts as one on that message, which began its chain of hand-offs. */
+  add(key: TurnKey, work: Work, { root, activity }: { root?: string; activity?: string } = {}): void {
     const turn: LiveTurn = { ...key, text: '' };
     const stop = new AbortController();
     const announce = (activity?: string) =>
@@ -33,20 +35,20 @@ export class TurnQueue {
     };
 
     const ahead = this.#find({ channel: key.channel, agent: key.agent }).map(({ done }) => done);
-    announce(ahead.length > 0 ? 'Waiting for an earlier turn' : undefined);
+    announce(ahead.length > 0 ? (activity ?? 'Waiting for an earlier turn') : activity);
     const run = async () => {
       // A waiting turn that is stopped ends at once, and does not hold up those behind it.
       const stopped = new Promise((resolve) => stop.signal.addEventListener('abort', resolve));
       await Promise.race([Promise.allSettled(ahead), stopped]);
       try {
-        if (ahead.length > 0) announce();
+        if (ahead.length > 0) announce(activity);
         await work(stop.signal, onProgress);
       } finally {
         this.#queued.delete(queued);
         this.#publish({ type: 'turnEnd', ...key });
       }
     };
-    const queued = { turn, stop, done: run() };
+    const queued = { turn, root, stop, done: run() };
     // A failure is for whoever waits in `finished`; there may be nobody.
     queued.done.catch(() => undefined);
     this.#queued.add(queued);
@@ -69,7 +71,7 @@ export class TurnQueue {
   #find({ channel, re, agent }: Partial<TurnKey>): Queued[] {
     const fits = (wanted: string | undefined, actual: string) => wanted === undefined || wanted === actual;
     return [...this.#queued].filter(
-      ({ turn }) => fits(channel, turn.channel) && fits(re, turn.re) && fits(agent, turn.agent),
+      ({ turn, root }) => fits(channel, turn.channel) && (fits(re, turn.re) || re === root) && fits(agent, turn.agent),
     );
   }
 }

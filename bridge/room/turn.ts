@@ -1,7 +1,8 @@
 import { messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { ROOM, type Meta } from '../../core/message.ts';
+import type { Meta } from '../../core/message.ts';
 import type { Gate, Grant } from '../access/gate.ts';
+import type { Spending } from '../device/spending.ts';
 import type { Harness, Progress, TurnOutcome } from '../harness/harness.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
@@ -9,11 +10,15 @@ import type { OpenToolbox } from '../tools/toolbox.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
 import { anchorFinder, mendCitations } from './citations.ts';
 import { gatherPromptParts, type Stores } from './gather.ts';
-import { buildPrompt } from './prompt.ts';
+import { notice } from './poster.ts';
+import { buildPrompt, SILENCE } from './prompt.ts';
+import type { Summaries } from './summary/summaries.ts';
 import { answerWithoutModel } from './without-model.ts';
 
 export interface TurnParts extends Stores {
   search: VaultSearch;
+  spending: Spending;
+  summaries: Summaries;
   gateFor(grant: Grant): Gate;
   openToolbox: OpenToolbox;
   /** By the id that an agent's `harness` names. Each loads on first use. */
@@ -24,18 +29,18 @@ export interface Turn {
   agent: string;
   channel: string;
   message: StoredMessage;
+  /** Why this agent was chosen. */
+  why?: string;
+  /** No person is waiting, so the agent may say nothing. */
+  unattended?: boolean;
   signal: AbortSignal;
   onProgress(progress: Progress): void;
   /** Called before the turn first changes anything. */
   beforeChange(): void;
 }
 
-export function notice(text: string, meta: Partial<Meta>): Draft {
-  return { kind: 'notice', name: 'Vaultroom', text, meta: { by: ROOM, ...meta } };
-}
-
-/** Runs one turn, and gives what to append: the agent's reply, or a notice that says why there is none. */
-export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft> {
+/** Runs one turn, and gives what to append: the agent's reply, a notice that says why there is none, or nothing. */
+export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | undefined> {
   const re = turn.message.id;
   const files: string[] = [];
   const failed = (text: string, meta?: Partial<Meta>) =>
@@ -64,6 +69,13 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft> {
 
     const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, files);
     const spent = { model, usage: outcome.usage };
+    if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
+    const isSilent =
+      turn.unattended && outcome.end === 'done' && ['', SILENCE].includes(outcome.text.replace(/[\s.*`]/g, ''));
+    if (isSilent)
+      return files.length === 0
+        ? undefined
+        : notice(silenceOf(outcome, agent.name, files), { re, agent: agent.id, ...spent, files });
     if (outcome.end === 'failed') return failed(`${agent.name} could not answer. ${outcome.failure}`, spent);
     if (outcome.text.trim() === '') return failed(silenceOf(outcome, agent.name, files), spent);
 
@@ -86,7 +98,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft> {
 }
 
 async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, files: string[]) {
-  const promptParts = await gatherPromptParts(parts, gate, turn.message);
+  const promptParts = await gatherPromptParts(parts, gate, turn.message, parts.summaries);
   const read: string[] = [];
   const found: string[] = [];
   const watch: TurnWatch = {
@@ -103,7 +115,7 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
   const outcome = await harness.run({
     model,
     conversation: `${turn.channel}/${turn.agent}`,
-    prompt: buildPrompt(promptParts),
+    prompt: buildPrompt({ ...promptParts, isUnsure: turn.why === 'unsure', mayBeSilent: turn.unattended === true }),
     tools: parts.openToolbox({ agent: turn.agent, channel: turn.channel }, watch),
     signal: turn.signal,
     onProgress: (progress) => turn.onProgress(progress),

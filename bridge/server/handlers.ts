@@ -1,10 +1,10 @@
 import { messageOf, parseFields } from '../../core/errors.ts';
 import { DEFAULT_CHANNEL, SETTINGS_NOTE } from '../../core/layout.ts';
-import { parentOf } from '../../core/paths.ts';
 import * as property from '../../core/properties.ts';
 import type { Method, Params, Result } from '../../core/protocol.ts';
 import type { Gate, Grant } from '../access/gate.ts';
-import { findConversation, lookUpConversation } from '../access/conversations.ts';
+import { lookUpConversation } from '../access/conversations.ts';
+import type { Spending } from '../device/spending.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
 import type { Events } from '../room/events.ts';
@@ -17,6 +17,7 @@ import { importChat, parseChat } from '../transcript/chat-import.ts';
 import { withoutPath } from '../transcript/transcripts.ts';
 import { setProperty } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
+import { channelHandlers, openConversation } from './channel-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
 
@@ -24,6 +25,7 @@ interface Parts extends DoctorParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
   queue: TurnQueue;
+  spending: Spending;
   events: Events;
   gateFor(grant: Grant): Gate;
   openToolbox: OpenToolbox;
@@ -33,16 +35,13 @@ interface Parts extends DoctorParts {
 /** What each request of the protocol does. */
 export function createHandlers(parts: Parts): Handlers {
   const { vault, catalog, transcripts, queue, events } = parts;
-  const conversationOf = (params: { channel?: string }) => {
-    const conversation = findConversation(parts.config(), params.channel);
-    const { channel, thread, chat } = conversation;
-    if (thread !== undefined && !vault.stat(parentOf(chat)))
-      throw new Error(`There is no thread "${thread}" in ${channel.name}.`);
-    return conversation;
-  };
+  const conversationOf = (params: { channel?: string }, use: 'read' | 'write' = 'read') =>
+    openConversation(parts, params.channel, use);
   const state = () => roomState(vault, parts.config());
 
   return {
+    ...channelHandlers(parts),
+
     room: state,
 
     history({ before, limit, ...params }) {
@@ -56,20 +55,22 @@ export function createHandlers(parts: Parts): Handlers {
     },
 
     post({ text, tags, ...params }) {
-      const conversation = conversationOf(params);
+      const conversation = conversationOf(params, 'write');
       pinChannelId(vault, conversation.channel);
       return { channel: conversation.id, message: withoutPath(parts.room().post(conversation, text, tags)) };
     },
 
     retry({ id, ...params }) {
-      const conversation = conversationOf(params);
+      const conversation = conversationOf(params, 'write');
       return { channel: conversation.id, ...parts.room().retry(conversation, id) };
     },
 
     async answers({ id, after, ...params }) {
       const channel = conversationOf(params).id;
       await queue.finished({ channel, re: id });
-      return { messages: parts.room().answersTo(conversationOf({ channel }), id, after).map(withoutPath) };
+      return {
+        messages: parts.room().answersTo(conversationOf({ channel }), id, after, { handOffs: true }).map(withoutPath),
+      };
     },
 
     stop({ id, ...params }) {
@@ -83,6 +84,13 @@ export function createHandlers(parts: Parts): Handlers {
       if (path === undefined) throw new Error(`There is no note called ${target}.`);
       return { path, text: vault.readTextFile(path) };
     },
+
+    spending: ({ days }) => ({
+      rows: parts.spending.rows(days),
+      today: parts.spending.today(),
+      reached: parts.spending.reached(),
+      ...parts.config().budget,
+    }),
 
     providers: async () => ({ providers: await (await parts.models()).providers() }),
 
@@ -105,16 +113,25 @@ export function createHandlers(parts: Parts): Handlers {
     setMeaning: (choice) => parts.meaning.set(choice).then(() => ({})),
 
     tools(grant) {
+      conversationOf(grant);
       parts.gateFor(grant);
       return { tools: parts.openToolbox(grant).list() };
     },
 
-    callTool: ({ name, args, ...grant }) => parts.openToolbox(grant).call(name, args),
+    callTool({ name, args, ...grant }) {
+      try {
+        conversationOf(grant);
+      } catch (error) {
+        return { text: messageOf(error), isError: true };
+      }
+      return parts.openToolbox(grant).call(name, args);
+    },
 
     async importChat({ file, channel: name = DEFAULT_CHANNEL }) {
       const lines = readImport(file, parseChat);
-      if (!lookUpConversation(parts.config(), name)) createChannel(vault, parts.config(), name);
-      const conversation = conversationOf({ channel: name });
+      if (!lookUpConversation(parts.config(), name))
+        createChannel(vault, parts.config(), name, { createdOn: parts.device.name });
+      const conversation = conversationOf({ channel: name }, 'write');
       const result = await importChat(transcripts, conversation.chat, lines, parts.config().agents);
       events.publish({ type: 'history', channel: conversation.id });
       return result;

@@ -7,11 +7,14 @@ import { head } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Recalled } from '../memory/bundle.ts';
 
-const TAGS = ['message', 'memory', 'hit', 'chat', 'memories', 'objects'] as const;
+const TAGS = ['message', 'memory', 'hit', 'chat', 'memories', 'objects', 'summary', 'note'] as const;
 const LOOKALIKE = new RegExp(`<(?=\\s*/?\\s*(?:${TAGS.join('|')})[\\s>/])`, 'gi');
 
 /** How much of a memory is shown before only its best passage is. */
 const MEMORY_LENGTH = 2000;
+
+/** What a message's tags and attributes take. */
+const TAG_LENGTH = 100;
 
 type Attributes = Record<string, string | undefined>;
 
@@ -32,6 +35,17 @@ export function showMessage(message: Message, agents: Agent[], { length = Infini
   const { id, kind, text, meta } = message;
   const shown = text.length > length ? `${head(text, length)}\n[Cut. read_chat around ${id} has the rest.]` : text;
   return tagged('message', { id, from: authorName(message, agents), kind, at: meta.at, link }, shown);
+}
+
+/** About how many characters `showMessage` gives. */
+export function sizeOf({ text }: Message, length = Infinity): number {
+  return Math.min(text.length, length) + TAG_LENGTH;
+}
+
+/** The last of `messages` that fit into `size` characters, each cut to `length`. */
+export function latestWithin<T extends Message>(messages: T[], size: number, length: number): T[] {
+  let left = size;
+  return messages.slice(messages.findLastIndex((message) => (left -= sizeOf(message, length)) < 0) + 1);
 }
 
 /** A memory outside the vault has no link that Obsidian could open. */

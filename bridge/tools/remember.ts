@@ -4,10 +4,12 @@ import { withoutMd } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Memory } from '../memory/memory.ts';
+import type { Decide } from '../models/decision.ts';
 import { showMemory } from './material.ts';
+import { willMatter } from './memory-check.ts';
 import { defineTool, type Tool } from './tool.ts';
 
-export function remember(memory: Memory): Tool {
+export function remember(memory: Memory, decide: Decide): Tool {
   return defineTool({
     name: 'remember',
     title: 'Remember',
@@ -37,6 +39,11 @@ export function remember(memory: Memory): Tool {
         .flat()
         .map((given) => given.trim())
         .filter((given) => given !== '');
+      // A correction is always kept: without it, what is wrong would stay in recall.
+      if (supersedes.length === 0 && !(await willMatter(decide, note, turn?.message)))
+        throw new Error(
+          'Declined, and not saved: this does not look as if it will matter in a later conversation. Go on without it.',
+        );
       const source = turn ? sourceOf(turn.message.path, `^${turn.message.id}`) : sourceOf(gate.channel.path);
       const { path, similar, superseded, warning } = await memory.remember(gate, { ...note, supersedes }, source);
       turn?.wrote(path);

@@ -1,11 +1,19 @@
-import type { Meta, Usage } from '../../core/message.ts';
+import { REASONS, type Meta, type Usage } from '../../core/message.ts';
+import { formatCost } from '../../core/money.ts';
 import { baseName, withoutMd } from '../../core/paths.ts';
 import { Icon } from './icon.tsx';
 import { NoteLink } from './note-link.tsx';
 
-/** The line under a reply: whether it is whole, the files that it made, and what it took. */
-export function ReplyDetails({ meta: { cut, files = [], model, usage } }: { meta: Meta }) {
-  const facts = [model, usage && formatTokens(usage), usage?.cost && formatCost(usage.cost)].filter(Boolean);
+/** The line under a reply: whether it is whole, the files that it made, why its agent answered, and what it took. */
+export function ReplyDetails({ meta: { cut, files = [], model, usage, why, confidence } }: { meta: Meta }) {
+  const reason = Object.entries(REASONS).find(([name]) => name === why)?.[1];
+  const sureness = confidence === undefined ? '' : ` (${Math.round(confidence * 100)}%)`;
+  const facts = [
+    reason && reason + sureness,
+    model,
+    usage && formatTokens(usage),
+    usage?.cost && formatCost(usage.cost),
+  ].filter(Boolean);
   if (!cut && files.length === 0 && facts.length === 0) return null;
   return (
     <div class="vr-message-foot">
@@ -25,8 +33,4 @@ export function ReplyDetails({ meta: { cut, files = [], model, usage } }: { meta
 function formatTokens({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): string {
   const read = input + cacheRead + cacheWrite;
   return read + output > 0 ? `${read.toLocaleString()} tokens in, ${output.toLocaleString()} out` : '';
-}
-
-function formatCost(dollars: number): string {
-  return dollars < 0.0001 ? 'under $0.0001' : `$${dollars.toFixed(dollars < 0.1 ? 4 : 2)}`;
 }

@@ -1,3 +1,4 @@
+import { ROOM } from '../../core/message.ts';
 import type { LiveTurn, RoomState } from '../../core/protocol.ts';
 import { Icon } from './icon.tsx';
 import { Markdown } from './markdown/markdown.tsx';
@@ -14,7 +15,11 @@ interface Props {
 export function TurnView({ turn: { agent, text, activity }, agents, isOnline, onStop }: Props) {
   const doing = activity ?? (text === '' ? 'Thinking…' : 'Writing…');
   return (
-    <MessageFrame kind="agent" author={agents.find(({ id }) => id === agent)?.name ?? agent} isLive>
+    <MessageFrame
+      kind="agent"
+      author={agents.find(({ id }) => id === agent)?.name ?? (agent === ROOM ? 'Vaultroom' : agent)}
+      isLive
+    >
       <Markdown text={text} />
       <div class="vr-activity">
         <Icon name="spinner" />

@@ -17,6 +17,9 @@ const USAGE = { prompt_tokens: 100, completion_tokens: 20 };
  * - `{text?, tools?: [{name, args}], hang?, cut?, chunkDelayMs?, finish?, usage?}`. `text` may be an async iterable
  *   of chunks. After the text, `hang` leaves the stream open and `cut` breaks the connection;
  * - `{status, error, headers?}`, where `error` is a message or the error object.
+ *
+ * The small model's requests are kept apart, in `decisions` and `summaries`. `decide` and `summarise` answer them as
+ * `respond` does, and `decide` may also return `{choice, confidence}`. By default both fail.
  */
 export async function startModel(respond = () => 'Hello.') {
   let calls = 0;
@@ -46,9 +49,15 @@ export async function startModel(respond = () => 'Hello.') {
       toolResults: texts('tool'),
       closed: new Promise((resolve) => response.on('close', resolve)),
     };
-    model.requests.push(request);
-    const given = await model.respond(request);
-    const reply = typeof given === 'string' ? { text: given } : given;
+    const [kept, handler] = request.system.includes('{"choice": one of')
+      ? [model.decisions, model.decide]
+      : request.system.startsWith('You keep the running summary')
+        ? [model.summaries, model.summarise]
+        : [model.requests, model.respond];
+    kept.push(request);
+    const given = await handler(request);
+    const reply =
+      typeof given === 'string' ? { text: given } : 'choice' in given ? { text: JSON.stringify(given) } : given;
     if (reply.status) return refuse(response, reply);
 
     const send = (fields) => {
@@ -85,6 +94,10 @@ export async function startModel(respond = () => 'Hello.') {
     ids: ['test'],
     requests: [],
     respond,
+    decisions: [],
+    decide: () => ({ status: 400, error: 'No decision' }),
+    summaries: [],
+    summarise: () => ({ status: 400, error: 'No summary' }),
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
   onTestFinished(model.close);
