@@ -15,6 +15,7 @@ import { Memory } from './memory/memory.ts';
 import { decisionNode } from './models/decision.ts';
 import type { Models } from './models/models.ts';
 import { NoteFacts } from './notes/note-facts.ts';
+import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
 import { Room } from './room/room.ts';
@@ -95,9 +96,14 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       runTurn: (turn) => runTurn({ ...stores, gateFor, openToolbox, harnesses, spending, summaries }, turn),
       afterTurn: (grant) => summaries.refresh(grant),
     });
+  const roomEvents =
+    room && staysOpen
+      ? new RoomEvents({ ...stores, device, config, gateFor, decide, spending, room, subscribe })
+      : undefined;
 
   const handlers = createHandlers({
     ...stores,
+    roomEvents,
     ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');
@@ -114,6 +120,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     await catalog.ready();
     const edits = new HandEdits({ ...stores, config, publish, log, resume: () => room?.resume() });
     catalog.onChange((path) => edits.changed(path));
+    roomEvents?.start().catch((error) => log('looking for comments', error));
     const unwatch = watchVault(vault, catalog, {
       onFolder: () => edits.changed(),
       onError: (error) => log('watching the vault', error),
@@ -136,6 +143,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     resume: () => room?.resume(),
     idle: () => queue.finished({}).then(() => summaries.idle()),
     async close() {
+      roomEvents?.close();
       await Promise.all([
         room?.close(),
         summaries.close(),

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
+import { typingReport } from './typing.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
 const nothing = z.object({});
@@ -108,6 +109,8 @@ export const REQUESTS = {
   },
   /** Stops the turns on one message, or all of a channel's. */
   stop: { params: z.object({ channel, id: messageId.optional() }), result: nothing },
+  /** An editor's report of a person's typing. `unheard` has a sentence for each mention that reached nobody. */
+  typing: { params: typingReport, result: z.object({ unheard: z.array(z.string()) }) },
   /** The text of the note that a wikilink's target names, for a host that cannot open notes itself. */
   note: { params: z.object({ target: z.string() }), result: z.object({ path: z.string(), text: z.string() }) },
   /** What this device has spent, today first. `reached` names the setting that now stops turns that nobody waits for. */

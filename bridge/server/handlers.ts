@@ -7,6 +7,7 @@ import { lookUpConversation } from '../access/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
+import type { RoomEvents } from '../room/edits/room-events.ts';
 import type { Events } from '../room/events.ts';
 import { createChannel, pinChannelId } from '../room/channel-note.ts';
 import type { Room } from '../room/room.ts';
@@ -24,6 +25,8 @@ export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promi
 interface Parts extends DoctorParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
+  /** Only a bridge that stays open has them. */
+  roomEvents: RoomEvents | undefined;
   queue: TurnQueue;
   spending: Spending;
   events: Events;
@@ -76,6 +79,11 @@ export function createHandlers(parts: Parts): Handlers {
     stop({ id, ...params }) {
       queue.stop({ channel: conversationOf(params).id, re: id });
       return {};
+    },
+
+    typing(report) {
+      if (!parts.roomEvents) throw new Error('Only a running bridge follows typing. Start one with "vaultroom serve".');
+      return parts.roomEvents.typing(report);
     },
 
     async note({ target }) {

@@ -1,4 +1,4 @@
-import { FileSystemAdapter, Plugin } from 'obsidian';
+import { FileSystemAdapter, Notice, Plugin } from 'obsidian';
 import type { Connection } from '../ui/connection.ts';
 import type { Host } from '../ui/host.ts';
 import { Store } from '../ui/store.ts';
@@ -8,6 +8,8 @@ import { Launcher } from './launch/launcher.ts';
 import { obsidianHost } from './obsidian-host.ts';
 import { NODE_PATH, SettingsTab } from './settings-tab.ts';
 import { Supervisor } from './supervisor.ts';
+import { Outbox } from './typing/outbox.ts';
+import { watchTyping } from './typing/watch-typing.ts';
 
 const STATUS = { online: 'ready', connecting: 'connecting…', 'no-room': 'not set up', failed: 'stopped' };
 
@@ -30,6 +32,10 @@ export default class VaultroomPlugin extends Plugin {
         status.setText(`Vaultroom: ${now.state === 'online' && now.room.paused ? 'paused' : STATUS[now.state]}`);
       }),
     );
+
+    const outbox = new Outbox(connection, (text) => new Notice(text));
+    this.register(connection.follow(() => outbox.flush()));
+    this.registerEditorExtension(watchTyping((report) => outbox.send(report)));
 
     const life = new AbortController();
     this.register(() => life.abort());

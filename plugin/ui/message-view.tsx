@@ -1,4 +1,4 @@
-import { authorName, type Message } from '../../core/message.ts';
+import { authorName, ROOM, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
 import { Markdown } from './markdown/markdown.tsx';
@@ -8,6 +8,7 @@ import { ReplyDetails } from './reply-details.tsx';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const NAMES = new Intl.ListFormat('en');
 
 interface Props {
   message: Message;
@@ -20,9 +21,10 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
   const { kind, text, meta } = message;
   // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
   const isImported = meta.origin === 'import';
+  const asked = offer?.agents?.map((id) => agents.find((agent) => agent.id === id)?.name ?? id);
   const button = offer && (
-    <button type="button" class="vr-small-button" onClick={() => onRetry(offer.re)}>
-      {offer.label}
+    <button type="button" class={`vr-small-button${asked ? ' mod-cta' : ''}`} onClick={() => onRetry(offer.re)}>
+      {asked ? `Ask ${NAMES.format(asked)}` : offer.label}
     </button>
   );
   const heading = (
@@ -36,12 +38,23 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
     </>
   );
   return (
-    <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
+    <MessageFrame kind={kind} author={authorOf(message, agents)} heading={heading}>
       <Markdown text={text} />
       <ReplyDetails meta={meta} />
-      {button && kind !== 'person' && <div class="vr-message-foot">{button}</div>}
+      {button && kind !== 'person' && (
+        <div class="vr-message-foot">
+          {button}
+          {asked && <span>It was not typed here, so it waits for you.</span>}
+        </div>
+      )}
     </MessageFrame>
   );
+}
+
+/** An event is the room's, or the person's whose typing raised it. */
+function authorOf(message: Message, agents: Props['agents']): string {
+  if (message.kind !== 'event') return authorName(message, agents);
+  return authorName({ ...message, kind: message.meta.by === ROOM ? 'notice' : 'person' }, agents);
 }
 
 function formatTime(instant: string): string {

@@ -1,5 +1,7 @@
 // Runs in Chromium: loads the built main.js as Obsidian does, over obsidian-test-mocks. Its calls to Node go to the
 // test's process (see obsidian.ts), where they are real.
+import * as editorState from '@codemirror/state';
+import * as editorView from '@codemirror/view';
 import * as obsidian from 'obsidian-test-mocks/obsidian';
 import { setup } from 'obsidian-test-mocks/setup';
 
@@ -99,7 +101,13 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
     }
   }
 
-  const modules = { obsidian: { ...obsidian, Notice }, ...nodeModules(machine) };
+  const editorInfoField = editorState.StateField.define({ create: () => ({ file: null }), update: (info) => info });
+  const modules = {
+    obsidian: { ...obsidian, Notice, editorInfoField },
+    '@codemirror/state': editorState,
+    '@codemirror/view': editorView,
+    ...nodeModules(machine),
+  };
   const module = { exports: {} };
   new Function('require', 'module', await (await fetch('/main.js')).text())((name) => modules[name], module);
   const plugin = new module.exports.default(app, manifest);
@@ -117,5 +125,14 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
     return leaf;
   };
   await plugin.load();
+
+  /** Real CodeMirror with the plugin's extensions, as `window.editor`, with the cursor at the end. */
+  window.openEditor = (path, doc) => {
+    window.editor?.destroy();
+    const extensions = [editorInfoField.init(() => ({ file: { path } })), plugin.editorExtensions__];
+    window.editor = new editorView.EditorView({ doc, selection: { anchor: doc.length }, extensions });
+    document.body.prepend(window.editor.dom);
+    window.editor.focus();
+  };
   Object.assign(window, { app, plugin, seen });
 };

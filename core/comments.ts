@@ -1,0 +1,40 @@
+// Obsidian's comments: `%% … %%`, within a line or over several, outside code and properties.
+import { mapProse } from './code-spans.ts';
+import { oneLine } from './text.ts';
+
+export interface Comment {
+  /** Offsets in the note, with both `%%` inside them. */
+  start: number;
+  end: number;
+  /** What stands between the marks, trimmed. */
+  text: string;
+}
+
+const PROPERTIES = /^\uFEFF?---[\t ]*\r?\n(?:[^]*?\n)??---[\t ]*(?=\r?\n|$)/;
+const PASSAGE_LENGTH = 300;
+
+/** The offsets of each `%%` that opens or closes a comment. An odd count means that the last one is not closed. */
+export function commentMarks(note: string): number[] {
+  if (!note.includes('%%')) return [];
+  const start = PROPERTIES.exec(note)?.[0].length ?? 0;
+  const body = note.slice(start).replaceAll('\0', ' ');
+  const marked = mapProse(body, (prose) => prose.replace(/\\[\\%]|%%/g, (found) => (found === '%%' ? '\0 ' : found)));
+  return Array.from(marked.matchAll(/\0/g), ({ index }) => start + index);
+}
+
+/** The closed comments, in order. */
+export function findComments(note: string, marks = commentMarks(note)): Comment[] {
+  return marks.flatMap((close, index) => {
+    const start = marks[index - 1];
+    if (index % 2 === 0 || start === undefined) return [];
+    return { start, end: close + 2, text: note.slice(start + 2, close).trim() };
+  });
+}
+
+/** What a comment most likely speaks of: the rest of its line, else the line above, else the one below. */
+export function passageAt(note: string, { start, end }: Comment): string {
+  const above = note.slice(Math.max(0, start - PASSAGE_LENGTH), start).split('\n');
+  const below = note.slice(end, end + PASSAGE_LENGTH).split('\n');
+  const lines = [`${above.pop()} ${below.shift()}`, ...above.reverse(), ...below];
+  return oneLine(lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? '', PASSAGE_LENGTH).toWellFormed();
+}
