@@ -104,7 +104,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const handlers = createHandlers({
     ...stores,
     roomEvents,
-    ...{ config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
+    ...{ device, config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');
       return room;

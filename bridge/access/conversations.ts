@@ -52,3 +52,11 @@ export function conversationAt(channel: Channel, path: string): Conversation | u
     .map((thread) => conversationIn(channel, thread))
     .find((one) => one.chat === chat);
 }
+
+/** The thread whose folder directly holds this file, as it does its note. */
+export function threadAround(channel: Channel, path: string): Conversation | undefined {
+  const folder = parentOf(path);
+  return parentOf(folder) === `${channel.folder}/${THREADS_FOLDER}`
+    ? conversationIn(channel, baseName(folder))
+    : undefined;
+}

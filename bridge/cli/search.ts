@@ -20,9 +20,9 @@ export const search: Command = {
         .finally(endProgress);
       if (result.isError) throw new Error(result.text);
       const { hits } = hitsOutput.parse(result.structured);
-      const shown = hits.map(({ path, id, heading, page, sheet, from, text }) => {
+      const shown = hits.map(({ path, id, heading, page, sheet, from, thread, title, text }) => {
         const part = page === undefined ? (sheet ?? heading) : `page ${page}`;
-        const place = id ? ` ^${id} (${from})` : part ? ` › ${part}` : '';
+        const place = id ? ` ^${id} (${from}${thread ? `, in the thread “${title}”` : ''})` : part ? ` › ${part}` : '';
         return `${path}${place}\n    ${oneLine(text, 300)}`;
       });
       call.print({ hits }, shown.join('\n\n') || 'Nothing matches.');

@@ -1,7 +1,7 @@
 import { isWithin } from '../../core/paths.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
-import { conversationAt } from '../access/conversations.ts';
+import { conversationAt, threadAround } from '../access/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
@@ -71,7 +71,11 @@ export class HandEdits {
     const edited = new Set(
       paths
         .filter((path) => !parts.transcripts.files.isAsWritten(path))
-        .flatMap((path) => config.channels.flatMap((channel) => conversationAt(channel, path)?.id ?? [])),
+        .flatMap((path) =>
+          config.channels.flatMap(
+            (channel) => (conversationAt(channel, path) ?? threadAround(channel, path))?.id ?? [],
+          ),
+        ),
     );
     for (const channel of edited) parts.publish({ type: 'history', channel });
     if (isReconfigured || edited.size > 0) parts.resume();

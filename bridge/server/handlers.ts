@@ -5,6 +5,7 @@ import type { Method, Params, Result } from '../../core/protocol.ts';
 import type { Gate, Grant } from '../access/gate.ts';
 import { lookUpConversation } from '../access/conversations.ts';
 import type { Spending } from '../device/spending.ts';
+import type { Device } from '../device/device.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
 import type { RoomEvents } from '../room/edits/room-events.ts';
@@ -27,6 +28,7 @@ interface Parts extends DoctorParts {
   room(): Room;
   /** Only a bridge that stays open has them. */
   roomEvents: RoomEvents | undefined;
+  device: Device;
   queue: TurnQueue;
   spending: Spending;
   events: Events;

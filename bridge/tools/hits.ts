@@ -24,6 +24,7 @@ export const hitsOutput = z.object({
       score: z.number(),
       link: z.string().optional().describe('A wikilink that opens the hit in Obsidian'),
       title: z.string().optional(),
+      thread: z.string().optional().describe("A chat hit's thread, as <channel>/<thread id>; title is its title"),
       heading: z.string().optional(),
       block: z.string().optional(),
       page: z.number().optional(),

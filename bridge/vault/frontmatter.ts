@@ -39,7 +39,9 @@ export function formatNote(properties: Record<string, unknown>, body: string): s
 /** Sets one property to a line of text, a checkbox or a list. Every other byte of the note stays. */
 export function setProperty(text: string, key: string, value: string | boolean | string[]): string {
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const line = formatYaml({ [key]: value }).trimEnd().replaceAll('\n', lineEnd);
+  const line = formatYaml({ [key]: value })
+    .trimEnd()
+    .replaceAll('\n', lineEnd);
   const [, opening, yaml] = FRONTMATTER.exec(text) ?? [];
   if (opening === undefined || yaml === undefined) {
     return text.replace(/^\uFEFF?/, (bom) => bom + ['---', line, '---', ''].join(lineEnd));

@@ -1,0 +1,85 @@
+import { randomBytes } from 'node:crypto';
+import type { Thread } from '../../core/channel-protocol.ts';
+import { messageOf } from '../../core/errors.ts';
+import { localInstant } from '../../core/layout.ts';
+import { timeOfId } from '../../core/message-id.ts';
+import type { Channel } from '../../core/notes.ts';
+import { slugOf } from '../../core/paths.ts';
+import { oneLine } from '../../core/text.ts';
+import { conversationIn, conversationsOf } from '../access/conversations.ts';
+import { readThreadNote, threadFolder, threadNote, TITLE_LENGTH } from '../access/thread-notes.ts';
+import type { Transcripts } from '../transcript/transcripts.ts';
+import { formatNote, setProperty } from '../vault/frontmatter.ts';
+import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
+
+/** Short, since it stands twice in the note's path and Windows limits a path's length. */
+const SLUG_LENGTH = 24;
+
+/** A channel's side conversations, as they are on disk at each call. */
+export class Threads {
+  readonly #vault: Vault;
+  readonly #transcripts: Transcripts;
+  readonly #notes = new Map<string, { stamp: Stamp; title: string; created?: string }>();
+
+  constructor(vault: Vault, transcripts: Transcripts) {
+    this.#vault = vault;
+    this.#transcripts = transcripts;
+  }
+
+  /** Latest activity first. */
+  list(channel: Channel): Thread[] {
+    return conversationsOf(this.#vault, channel)
+      .flatMap(({ thread }) => (thread === undefined ? [] : this.#describe(channel, thread)))
+      .sort((a, b) => b.time - a.time)
+      .map(({ thread }) => thread);
+  }
+
+  /** The id ends in 40 random bits, so that two clones do not choose the same one. */
+  create(channel: Channel, given: string): Thread {
+    const title = checkTitle(given);
+    const slug = [...slugOf(title, 'thread')].slice(0, SLUG_LENGTH).join('').replace(/-$/, '');
+    const id = `${slug}-${randomBytes(5).toString('hex')}`;
+    const note = formatNote({ title, created: new Date().toISOString() }, '');
+    this.#vault.create(`${threadFolder(channel, id)}/${id}.md`, note);
+    return this.#describe(channel, id).thread;
+  }
+
+  retitle(channel: Channel, id: string, given: string): Thread {
+    const [path, title] = [threadNote(this.#vault, channel, id), checkTitle(given)];
+    try {
+      this.#vault.update(path, (text = '') => setProperty(text, 'title', title));
+    } catch (error) {
+      throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
+    }
+    this.#notes.delete(path);
+    return this.#describe(channel, id).thread;
+  }
+
+  #describe(channel: Channel, id: string): { thread: Thread; time: number } {
+    const conversation = conversationIn(channel, id);
+    const { title, created = '' } = this.#note(threadNote(this.#vault, channel, id), id);
+    // File times would not do: a clone gives every file the same one.
+    const [last] = this.#transcripts.latest(conversation.chat, { limit: 1 });
+    const time = last
+      ? timeOfId(last.id)
+      : Date.parse(created) || (this.#vault.stat(threadFolder(channel, id))?.mtimeMs ?? 0);
+    return { time, thread: { id, channel: conversation.id, title, at: localInstant(time) } };
+  }
+
+  #note(path: string, id: string): { title: string; created?: string } {
+    const stats = this.#vault.stat(path);
+    if (!stats) return { title: id };
+    const known = this.#notes.get(path);
+    if (known && isSameStamp(known.stamp, stats)) return known;
+    const note = { stamp: stampOf(stats), ...readThreadNote(this.#vault, path, id) };
+    this.#notes.set(path, note);
+    return note;
+  }
+}
+
+function checkTitle(given: string): string {
+  const title = oneLine(given);
+  if (title === '') throw new Error('The title is empty. Say what the conversation is about.');
+  if (title.length > TITLE_LENGTH) throw new Error(`The title has over ${TITLE_LENGTH} characters. Shorten it.`);
+  return title;
+}
