@@ -3,10 +3,7 @@ import type * as z from 'zod';
 import { messageOf, parseFields } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { parseNote, splitNote } from '../vault/frontmatter.ts';
-import { decodeStrictly, isSameStamp, type Stamp, type Vault } from '../vault/vault.ts';
-
-/** File times are coarse: a file changed this recently could change again and keep its stamp. */
-const SETTLE_MS = 30;
+import { decodeStrictly, isSameStamp, isSettled, type Stamp, type Vault } from '../vault/vault.ts';
 
 /** Reads the files that configure a room, and can tell later, cheaply, whether any of them has changed. */
 export class Sources {
@@ -25,7 +22,7 @@ export class Sources {
   stat(path: string): fs.Stats | undefined {
     const stats = this.#look(path);
     this.#stamps.set(path, stats);
-    if (stats && Math.abs(Date.now() - stats.ctimeMs) < SETTLE_MS) this.#isSettled = false;
+    if (stats && !isSettled(stats)) this.#isSettled = false;
     return stats;
   }
 

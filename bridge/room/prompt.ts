@@ -4,7 +4,7 @@ import type { Agent, Channel } from '../../core/notes.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Prompt } from '../harness/harness.ts';
 import type { Recalled } from '../memory/bundle.ts';
-import { grouped, showMemory, showMessage, tagged } from '../tools/material.ts';
+import { grouped, showMessage, showTogether, tagged } from '../tools/material.ts';
 
 export const PROMPT_MEMORIES = 3;
 export const PROMPT_MESSAGES = 5;
@@ -79,7 +79,7 @@ export function buildPrompt(parts: PromptParts & Occasion): Prompt {
     summary && `The conversation so far. read_chat around an id has that message:\n${tagged('summary', {}, summary)}`,
     chat('Earlier messages', parts.unreached),
     memories.length > 0 &&
-      `Your memories that may bear on the message:\n${grouped('memories', {}, memories.map(showMemory))}`,
+      `Your memories that may bear on the message:\n${grouped('memories', {}, showTogether(memories))}`,
     chat('The latest messages', parts.latest),
   ];
   const closing = [

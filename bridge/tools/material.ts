@@ -53,8 +53,8 @@ export function linkToMemory(path: string): string | undefined {
   return isAbsolute(path) ? undefined : linkTo(path);
 }
 
-export function memoryText({ title, description, body, passage }: Recalled): string {
-  const shown = body.length > MEMORY_LENGTH ? head(passage, MEMORY_LENGTH) : body;
+export function memoryText({ title, description, body, passage }: Recalled, length = MEMORY_LENGTH): string {
+  const shown = body.length > length ? head(passage, length) : body;
   const isRepeated = shown.replace(/\s+/g, ' ').includes(description.replace(/…$/, ''));
   const cut =
     shown === body ? '' : `[Cut: this is the closest part of ${body.length} characters. read_live_file has all of it.]`;
@@ -62,6 +62,22 @@ export function memoryText({ title, description, body, passage }: Recalled): str
 }
 
 export function showMemory(memory: Recalled): string {
+  return showWithin(memory, MEMORY_LENGTH);
+}
+
+/** Memories whose texts share one memory's room. What a short one leaves goes to the others. */
+export function showTogether(memories: Recalled[]): string[] {
+  const lengths = memories.map(({ body }) => body.length).sort((a, b) => a - b);
+  let [room, share] = [MEMORY_LENGTH, MEMORY_LENGTH];
+  for (const [index, length] of lengths.entries()) {
+    share = Math.floor(room / (lengths.length - index));
+    if (length > share) break;
+    room -= length;
+  }
+  return memories.map((memory) => showWithin(memory, share));
+}
+
+function showWithin(memory: Recalled, length: number): string {
   const { title, path, tags, written, vouched } = memory;
   const standing = {
     written: written === undefined ? undefined : localDay(written),
@@ -70,6 +86,6 @@ export function showMemory(memory: Recalled): string {
   return tagged(
     'memory',
     { title, path, link: linkToMemory(path), tags: tags.join(', '), ...standing },
-    memoryText(memory),
+    memoryText(memory, length),
   );
 }

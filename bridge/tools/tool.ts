@@ -67,12 +67,19 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
   };
 }
 
+/** Every turn pays for these schemas, so bounds are left to the error that a call past them gets. */
+const UNLISTED = ['minimum', 'maximum', 'minLength', 'maxLength', 'maxItems', 'pattern'] as const;
+
 function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Record<string, unknown> {
+  const listed = z.toJSONSchema(schema, {
+    io,
+    override: ({ jsonSchema }) => UNLISTED.forEach((key) => Reflect.deleteProperty(jsonSchema, key)),
+  });
   // Some providers refuse a `$schema` key.
-  return Object.fromEntries(Object.entries(z.toJSONSchema(schema, { io })).filter(([key]) => key !== '$schema'));
+  return Object.fromEntries(Object.entries(listed).filter(([key]) => key !== '$schema'));
 }
 
-export const offset = z.int().min(0).max(1e9).default(0).describe('Where to go on, when a result said that it was cut');
+export const offset = z.int().min(0).max(1e9).default(0).describe('To go on after a cut');
 
 /** Room for the line that says how to go on. */
 const PAGE_LENGTH = LIMITS.TOOL_RESULT_CHARACTERS - 200;

@@ -2,7 +2,7 @@ import { localInstant, parseTranscriptName, transcriptPath } from '../../core/la
 import { nextId, timeOfId } from '../../core/message-id.ts';
 import type { Message, Meta } from '../../core/message.ts';
 import { formatMessage } from '../../core/transcript.ts';
-import type { Vault } from '../vault/vault.ts';
+import { isSameStamp, isSettled, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
 import { byId, TranscriptFiles } from './transcript-files.ts';
 
 const HOUR = 3_600_000;
@@ -22,6 +22,13 @@ export interface Draft extends Pick<Message, 'kind' | 'text'> {
   meta: Pick<Meta, 'by'> & Partial<Meta>;
 }
 
+/** A transcript file, with the times that its day can span in any zone. */
+interface DayFile {
+  path: string;
+  from: number;
+  to: number;
+}
+
 export interface Range {
   /** Ids, neither included. */
   before?: string;
@@ -35,6 +42,7 @@ export class Transcripts {
   readonly files: TranscriptFiles;
   readonly #vault: Vault;
   readonly #device: string;
+  readonly #listings = new Map<string, { stamp: Stamp; files: DayFile[] }>();
   #lastId = '';
 
   /** `onWrite` hears of each file that was appended to. */
@@ -79,8 +87,18 @@ export class Transcripts {
     return this.latest(folder, range)[0];
   }
 
-  /** The conversation's files, oldest first, each with the times that its day can span in any zone. */
-  list(folder: string): { path: string; from: number; to: number }[] {
+  /** The conversation's files, oldest first. */
+  list(folder: string): readonly DayFile[] {
+    const stats = this.#vault.stat(folder);
+    const known = this.#listings.get(folder);
+    if (!stats) return [];
+    if (known && isSameStamp(known.stamp, stats)) return known.files;
+    const files = this.#readFolder(folder);
+    if (isSettled(stats)) this.#listings.set(folder, { stamp: stampOf(stats), files });
+    return files;
+  }
+
+  #readFolder(folder: string): DayFile[] {
     return this.#vault
       .list(folder)
       .flatMap((entry) => {

@@ -17,6 +17,11 @@ export function isSameStamp(a: Stamp | undefined, b: Stamp | undefined): boolean
   return a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs;
 }
 
+/** File times are coarse, to two seconds on some disks: a file changed more lately could change again and keep its stamp. */
+export function isSettled({ ctimeMs }: Stamp): boolean {
+  return Math.abs(Date.now() - ctimeMs) >= (ctimeMs % 1000 === 0 ? 2000 : 30);
+}
+
 export function stampOf({ size, mtimeMs, ctimeMs }: fs.Stats): Stamp {
   return { size, mtimeMs, ctimeMs };
 }

@@ -79,3 +79,11 @@ export function makeQuotations(notes: Note[], count: number, random: () => numbe
   }
   return quotations;
 }
+
+const MESSAGES_A_DAY = 200;
+
+/** A file for `import chat`, with these messages, of which the last is recent. */
+export function writeChat(file: string, texts: string[]): void {
+  const at = (index: number) => new Date(Date.now() - ((texts.length - index) * 86_400_000) / MESSAGES_A_DAY);
+  writeFileSync(file, texts.map((text, index) => JSON.stringify({ at: at(index), from: 'Guest', text })).join('\n'));
+}

@@ -1,18 +1,16 @@
 // npm run bench -- interfaces [--notes 100,30000] [--messages 100,100000] [--memories 10,1000] [--seed 1]
 // Times each command and tool of the built product, on seeded vaults of several sizes.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import type { Session } from '../../core/protocol.ts';
-import { makeNotes, makeQueries, seeded, writeNotes } from './corpus.ts';
+import { makeNotes, makeQueries, seeded, writeChat, writeNotes } from './corpus.ts';
 import { percentile, printTable, timed } from './measure.ts';
 import { Product, SETTLE_MS, startInstantModel } from './product.ts';
 
 const COMMAND_RUNS = 5;
 const CALL_RUNS = 41;
-const MESSAGES_A_DAY = 200;
 
 const { values } = parseArgs({
   options: {
@@ -62,13 +60,7 @@ async function measure(scratch: string, size: (typeof sizes)[number]): Promise<v
   writeNotes(product.vault, notes);
   await product.run('init');
   writeNotes(join(product.vault, 'Vaultroom/Memory/assistant'), makeNotes(size.memories, random));
-  const start = Date.now() - ((size.messages + 1) * 86_400_000) / MESSAGES_A_DAY;
-  const lines = phrases
-    .slice(0, size.messages)
-    .map((text, index) =>
-      JSON.stringify({ at: new Date(start + (index * 86_400_000) / MESSAGES_A_DAY), from: 'Guest', text }),
-    );
-  writeFileSync(join(scratch, 'chat.jsonl'), lines.join('\n'));
+  writeChat(join(scratch, 'chat.jsonl'), phrases.slice(0, size.messages));
 
   await median('`--version`', COMMAND_RUNS, () => product.run('--version'));
   await median('`import chat`', 1, () => product.run('import', 'chat', join(scratch, 'chat.jsonl')));
@@ -83,8 +75,6 @@ async function measure(scratch: string, size: (typeof sizes)[number]): Promise<v
   await median('`search`', COMMAND_RUNS, () => product.run('search', phrase()));
   await median('`say`', COMMAND_RUNS, () => product.run('say', phrase()));
   await median('Socket: latest 50 messages', CALL_RUNS, () => bridge.session.request('history', { limit: 50 }));
-  await median('Socket: send to first token', CALL_RUNS, () => firstToken(bridge.session, phrase()));
-  record("A turn's first request, bytes", percentile(model.sizes.slice(-CALL_RUNS), 0.5));
 
   const mcp = await product.mcp();
   const tools: Record<string, () => Record<string, unknown>> = {
@@ -101,16 +91,4 @@ async function measure(scratch: string, size: (typeof sizes)[number]): Promise<v
   await median('MCP `note_links`', CALL_RUNS, () => mcp.call('note_links', { path: somePath() }));
   await mcp.client.close();
   await bridge.close();
-}
-
-/** The milliseconds from sending a message to the first text of its answer. It returns when the answer is on disk. */
-async function firstToken(session: Session, text: string): Promise<number> {
-  const start = performance.now();
-  let first: number | undefined;
-  const unsubscribe = session.subscribe(({ type }) => type === 'delta' && (first ??= performance.now()));
-  const { message } = await session.request('post', { text });
-  await session.request('answers', { id: message.id });
-  unsubscribe();
-  if (first === undefined) throw new Error('The message got no streamed answer.');
-  return first - start;
 }

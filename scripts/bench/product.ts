@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -62,14 +63,17 @@ export class Product {
   }
 }
 
-/** A model that answers at once, so that what is timed is ours. `sizes` are the bytes of its requests. */
+/** A model that answers at once, so that what is timed is ours. `sizes` are the bytes of the turns' requests. */
 export async function startInstantModel(): Promise<{ env: Record<string, string>; sizes: number[]; close(): void }> {
   const sizes: number[] = [];
   const server = createServer((request, response) => {
-    request.resume().on('end', () => {
+    void text(request).then((body) => {
       if (request.method === 'GET') return void response.end(JSON.stringify({ data: [{ id: 'instant' }] }));
-      sizes.push(Number(request.headers['content-length']));
-      const chunk = { choices: [{ index: 0, delta: { content: 'Noted.' }, finish_reason: 'stop' }] };
+      const isTurn = body.includes('"tools":[{');
+      if (isTurn) sizes.push(Buffer.byteLength(body));
+      // A summary as long as any may be.
+      const content = isTurn ? 'Noted.' : '- Something was decided.\n'.repeat(200);
+      const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }] };
       response
         .writeHead(200, { 'content-type': 'text/event-stream' })
         .end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);

@@ -94,7 +94,13 @@ describe('the prompt', () => {
     expect(system).toMatch(/You are Ada.*Numbers\s+Count twice\./);
     expect(prompt.match(/Invoice fact \d/g)).toHaveLength(3);
     expect(prompt).not.toMatch(/cat is grey|of the Assistant/);
-    expect(prompt.match(/(question|reply)-\d/g)).toEqual(['reply-2', 'question-3', 'reply-3', 'question-4', 'reply-4']);
+    expect(prompt.split('The latest messages')[1].match(/(question|reply)-\d/g)).toEqual([
+      'reply-2',
+      'question-3',
+      'reply-3',
+      'question-4',
+      'reply-4',
+    ]);
     expect(prompt).toContain('Vaultroom/Channels/general/Budget.md');
     expect(prompt).toMatch(/\n@Ada where is the invoice\?$/);
   });

@@ -14,7 +14,10 @@ describe('routing', () => {
     { id: 'scout', name: 'Ada Two', tags: [] },
     { id: 'zh', name: '小明', tags: [] },
   ];
-  const route = (text, mode = 'auto', meta = {}) => routeMessage({ text, meta }, mode, agents).map(({ id }) => id);
+  const route = (text, mode = 'auto', meta = {}) =>
+    routeMessage({ text, meta }, { mode, agents, outsiders: [], people: ['Sam', 'Ada Lee'] }).agents.map(
+      ({ id }) => id,
+    );
 
   test.each([
     ['hello', ['assistant']],
@@ -26,6 +29,10 @@ describe('routing', () => {
     ['what did it cost #money', ['analyst']],
     ['#money @scout', ['scout']],
     ['#shared', ['assistant']],
+    ['＠ada', ['analyst']],
+    ['@sam, #money', []],
+    ['@Ada Lee, lunch?', []],
+    ['@Sam and @Ada', ['analyst']],
   ])('%j goes to %j', (text, expected) => expect(route(text)).toEqual(expected));
 
   test('a tag may be given beside the text, and mode mention heeds only names', () => {

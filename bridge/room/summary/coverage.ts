@@ -13,6 +13,7 @@ const knownSchema = z.array(
   z.tuple([z.string(), z.object({ size: z.number(), mtimeMs: z.number(), ctimeMs: z.number(), sum: z.number() })]),
 );
 type Known = z.infer<typeof knownSchema>[number][1];
+type Listing = ReturnType<Transcripts['list']>;
 
 const BYTES = 6;
 const MODULUS = 2 ** (8 * BYTES);
@@ -32,6 +33,7 @@ export class Coverage {
   readonly #device: Device;
   readonly #transcripts: Transcripts;
   readonly #ofMessages = new WeakMap<Message, number>();
+  readonly #open = new WeakMap<Listing, { gate: Gate; files: Listing }>();
   #ofFiles: Map<string, Known> | undefined;
 
   constructor(parts: { vault: Vault; device: Device; transcripts: Transcripts }) {
@@ -44,8 +46,8 @@ export class Coverage {
     const [first, last] = [timeOfId(from), timeOfId(through)];
     let total = 0;
     let hasNews = false;
-    for (const file of this.#transcripts.list(chat)) {
-      if (file.to < first || file.from > last || !gate.isChat(file.path)) continue;
+    for (const file of this.#openFiles(gate, chat)) {
+      if (file.to < first || file.from > last) continue;
       const stats = file.from > first && file.to < last ? this.#vault.stat(file.path) : undefined;
       const known = stats && this.#known().get(file.path);
       if (known && isSameStamp(known, stats)) {
@@ -60,6 +62,15 @@ export class Coverage {
     }
     if (hasNews) this.#device.write(FILE, JSON.stringify([...this.#known()]));
     return total.toString(16).padStart(2 * BYTES, '0');
+  }
+
+  #openFiles(gate: Gate, chat: string): Listing {
+    const all = this.#transcripts.list(chat);
+    const known = this.#open.get(all);
+    if (known?.gate === gate) return known.files;
+    const files = all.filter(({ path }) => gate.isChat(path));
+    this.#open.set(all, { gate, files });
+    return files;
   }
 
   #known(): Map<string, Known> {
