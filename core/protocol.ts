@@ -127,7 +127,12 @@ export const REQUESTS = {
   providers: { params: nothing, result: z.object({ providers: z.array(providerListing) }) },
   /** Sets the vault's model. The key and the address stay on this device. Provider `local` needs an address. */
   setModel: {
-    params: z.object({ model: z.string(), key: z.string().optional(), baseUrl: z.string().optional() }),
+    params: z.object({
+      model: z.string(),
+      key: z.string().optional(),
+      baseUrl: z.string().optional(),
+      isRouter: z.boolean().optional(),
+    }),
     result: nothing,
   },
   /** The state of search by meaning, which is off when there is no `model`. `wait`: until all is embedded or it fails. */

@@ -4,14 +4,15 @@ import { openHere, placeOf, withSession } from './reach.ts';
 import { readSecret, write } from './terminal.ts';
 
 export const model: Command = {
-  usage: '[PROVIDER | PROVIDER/MODEL [--key] [--base-url URL]]',
+  usage: '[PROVIDER | PROVIDER/MODEL [--key] [--base-url URL] [--router]]',
   summary: "Set the vault's model, or list providers and their models",
   details: `The model's name goes into Vaultroom.md. The key and the address stay on this device.
 
   --key           ask for the provider's key, or read it from stdin
   --base-url URL  the server of provider local, such as http://localhost:11434/v1;
-                  or, with --key, a gateway to another provider`,
-  options: { key: FLAG, 'base-url': TEXT },
+                  or, with --key, a gateway to another provider
+  --router        use it for decisions and summaries, and leave the agents' model`,
+  options: { key: FLAG, 'base-url': TEXT, router: FLAG },
   takesWords: true,
   async run(call) {
     const [name, ...rest] = call.words;
@@ -22,7 +23,9 @@ export const model: Command = {
       const key = call.flag('key') ? await readSecret('Key: ') : undefined;
       if (key === '') throw new Error('No key was given. Type it when asked, or pipe it in.');
       return withSession(call, {}, async (session) => {
-        await session.request('setModel', { model: name, key, baseUrl });
+        const isRouter = call.flag('router');
+        await session.request('setModel', { model: name, key, baseUrl, isRouter });
+        if (isRouter) return call.print({ model: name }, `Decisions and summaries now use ${name}.`);
         call.print({ model: name }, `Agents now use ${name}.`);
         const used = (await session.request('room', {})).model;
         if (used !== name) write(process.stderr, `VAULTROOM_MODEL is set to ${used}, and wins until it is unset.\n`);

@@ -79,7 +79,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
   ];
 }
 
-async function checkModels(parts: DoctorParts, { agents, model: standard }: Config): Promise<Check[]> {
+async function checkModels(parts: DoctorParts, { agents, model: standard, smallModel }: Config): Promise<Check[]> {
   const checks: Check[] = [];
   for (const model of new Set(agents.filter(({ fault }) => !fault).map((agent) => agent.model ?? standard))) {
     if (model === undefined) {
@@ -93,6 +93,9 @@ async function checkModels(parts: DoctorParts, { agents, model: standard }: Conf
       checks.push({ name: 'model', status: fault ? 'fail' : 'ok', detail: fault ? `${model}: ${fault}` : model });
     }
   }
+  // Without it agents still answer: the first one does, with no summary.
+  const fault = smallModel !== undefined && smallModel !== standard && (await (await parts.models()).check(smallModel));
+  if (fault) checks.push({ name: 'router model', status: 'warn', detail: `${smallModel}: ${fault}` });
   return checks;
 }
 

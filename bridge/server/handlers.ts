@@ -104,13 +104,13 @@ export function createHandlers(parts: Parts): Handlers {
 
     providers: async () => ({ providers: await (await parts.models()).providers() }),
 
-    async setModel(setup) {
+    async setModel({ isRouter, ...setup }) {
       const model = parseFields(property.modelName, setup.model);
       const path = `${parts.config().root}/${SETTINGS_NOTE}`;
       if (!vault.stat(path)) throw new Error(`${path} is missing. Restore it, or run "vaultroom init".`);
       await (await parts.models()).configure({ ...setup, model });
       try {
-        vault.update(path, (text) => text && setProperty(text, 'model', model));
+        vault.update(path, (text) => text && setProperty(text, isRouter ? 'routerModel' : 'model', model));
       } catch (error) {
         throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
       }

@@ -77,6 +77,16 @@ describe('who answers', () => {
     expect(prompt).toMatch(/from="Scout"[^]*The new message/);
   });
 
+  test('model --router sets the small model alone', async () => {
+    const { model, vault, ask } = await setUp();
+    await vault.json(['model', 'local/tiny', '--router']);
+    await ask('Hello');
+    expect([model.decisions[0].body.model, model.requests[0].body.model]).toEqual(['tiny', 'test']);
+    expect((await vault.json(['doctor'])).checks).toContainEqual(
+      expect.objectContaining({ name: 'router model', status: 'warn' }),
+    );
+  });
+
   test('a shared tag narrows the choice', async () => {
     const { model, ask } = await setUp();
     model.decide = () => ({ choice: 'scout', confidence: 1 });
