@@ -1,14 +1,11 @@
-import { useId, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { DEFAULT_CHANNEL } from '../../core/layout.ts';
 import type { RoomState } from '../../core/protocol.ts';
-import { Banner } from './banner.tsx';
-import { ChannelList, ChannelPicker } from './channel-list.tsx';
+import { NewChannelDialog } from './channel-dialogs.tsx';
+import { ChannelView } from './channel-view.tsx';
 import type { Connection, Offline } from './connection.ts';
-import { Conversation } from './conversation.tsx';
 import { EmptyState } from './empty-state.tsx';
 import { useHost } from './host.ts';
-import { Icon } from './icon.tsx';
-import { ModelForm } from './model-form.tsx';
 import { RoomBanners } from './room-banners.tsx';
 import { useStore } from './store.ts';
 
@@ -45,62 +42,38 @@ function NotConnected({ state, title, detail, action }: Offline) {
 
 function Room({ room, connection }: { room: RoomState; connection: Connection }) {
   const host = useHost();
-  const titleId = useId();
-  const [chosen, setChosen] = useState(() => host.load('channel'));
-  const [isAddingModel, setAddingModel] = useState(false);
-  const { channels, model } = room;
+  const [chosen, setChosen] = useState(() => ({ channel: host.load('channel'), thread: host.load('thread') }));
+  const [isCreating, setCreating] = useState(false);
+  const { channels } = room;
   const channel =
-    channels.find(({ id }) => id === chosen) ?? channels.find(({ id }) => id === DEFAULT_CHANNEL) ?? channels[0];
-  const session = connection.state === 'online' ? connection.session : undefined;
-  const banners = <RoomBanners connection={connection} room={room} />;
+    channels.find(({ id }) => id === chosen.channel) ??
+    channels.find(({ id }) => id === DEFAULT_CHANNEL) ??
+    channels[0];
+  const onChoose = (channel: string, thread = '') => {
+    setChosen({ channel, thread });
+    setCreating(false);
+    host.save('channel', channel);
+    host.save('thread', thread);
+  };
 
-  if (!channel) {
+  if (channel) {
+    const threadId = channel.id === chosen.channel ? chosen.thread : '';
     return (
-      <div class="vr-main">
-        <EmptyState icon="hash" title="No channels">
-          <p>A channel is a folder in Channels that holds a note of the same name. Add one, and it appears here.</p>
-        </EmptyState>
-        <div class="vr-dock">{banners}</div>
-      </div>
+      <ChannelView room={room} connection={connection} channel={channel} threadId={threadId} onChoose={onChoose} />
     );
   }
-
-  const onChoose = (id: string) => {
-    setChosen(id);
-    host.save('channel', id);
-  };
-  const addModel = () => setAddingModel(true);
   return (
-    <>
-      <ChannelList channels={channels} current={channel.id} onChoose={onChoose} />
-      <div class="vr-main">
-        <div class="vr-header">
-          <ChannelPicker channels={channels} current={channel.id} onChoose={onChoose} />
-          <h2 id={titleId}>
-            <Icon name="hash" />
-            {channel.name}
-          </h2>
-          <span class="vr-topic">{channel.topic}</span>
-          {model && (
-            <>
-              <span class="vr-model">{model}</span>
-              <button type="button" class="clickable-icon vr-add-model" onClick={addModel}>
-                <Icon name="plus" />
-                Add a model
-              </button>
-            </>
-          )}
-        </div>
-        <Conversation key={channel.id} room={room} channel={channel} session={session} titleId={titleId}>
-          {banners}
-          {session && !model && (
-            <Banner tone="hint" action={{ label: 'Add a model', run: addModel }}>
-              With no model, you get the best passages from your notes, but no written answer.
-            </Banner>
-          )}
-        </Conversation>
+    <div class="vr-main">
+      <EmptyState icon="hash" title="No channels">
+        <p>A channel is a folder in Channels that holds a note of the same name.</p>
+        <button type="button" class="mod-cta" onClick={() => setCreating(true)}>
+          New channel
+        </button>
+      </EmptyState>
+      <div class="vr-dock">
+        <RoomBanners connection={connection} room={room} />
       </div>
-      {isAddingModel && <ModelForm current={model} onClose={() => setAddingModel(false)} />}
-    </>
+      {isCreating && <NewChannelDialog agents={room.agents} onMade={onChoose} onClose={() => setCreating(false)} />}
+    </div>
   );
 }

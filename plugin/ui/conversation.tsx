@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState, Session } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
@@ -19,7 +20,8 @@ const ANNOUNCED_CHARACTERS = 1000;
 
 interface Props {
   room: RoomState;
-  channel: RoomState['channels'][number];
+  channel: ChannelState;
+  thread: Thread | undefined;
   /** Undefined while the bridge is away. */
   session: Session | undefined;
   titleId: string;
@@ -27,10 +29,11 @@ interface Props {
   children: ComponentChildren;
 }
 
-/** One channel's messages and composer. Give it the channel's id as its key. */
-export function Conversation({ room: { agents, model }, channel, session, titleId, children }: Props) {
+/** The messages and composer of a channel or a thread. Give it that conversation's id as its key. */
+export function Conversation({ room: { agents, model }, channel, thread, session, titleId, children }: Props) {
   const { connection } = useHost();
-  const [feed] = useState(() => new Feed(channel.id));
+  const conversation = thread?.channel ?? channel.id;
+  const [feed] = useState(() => new Feed(conversation));
   useLayoutEffect(() => session && feed.attach(session), [session]);
   const { messages, more, turns, latest, error } = useStore(feed.store);
   const offers = useMemo(() => offersOf(messages ?? [], model !== undefined), [messages, model]);
@@ -38,19 +41,21 @@ export function Conversation({ room: { agents, model }, channel, session, titleI
   const action = useTask();
 
   const post = async (text: string) => {
-    await sessionOf(connection).request('post', { channel: channel.id, text });
+    await sessionOf(connection).request('post', { channel: conversation, text });
     list.current?.scrollToEnd();
   };
   const retry = (id: string) =>
     action.run(async () => {
-      await sessionOf(connection).request('retry', { channel: channel.id, id });
+      await sessionOf(connection).request('retry', { channel: conversation, id });
       list.current?.scrollToEnd();
     });
-  const stop = (id: string) => action.run(() => sessionOf(connection).request('stop', { channel: channel.id, id }));
+  const stop = (id: string) => action.run(() => sessionOf(connection).request('stop', { channel: conversation, id }));
+  const restore = () =>
+    action.run(() => sessionOf(connection).request('changeChannel', { channel: channel.id, archived: false }));
 
   const renderMessage = (message: Message) => {
     const offer = offers.get(message.id);
-    const isOpen = session && !turns.some(({ re }) => re === offer?.re);
+    const isOpen = session && !channel.archived && !turns.some(({ re }) => re === offer?.re);
     return <MessageView message={message} agents={agents} offer={isOpen ? offer : undefined} onRetry={retry} />;
   };
 
@@ -94,7 +99,17 @@ export function Conversation({ room: { agents, model }, channel, session, titleI
         )}
         {action.error && <Banner tone="error">{action.error}</Banner>}
         {children}
-        <Composer draftKey={`draft:${channel.id}`} placeholder={`Message #${channel.name}`} onSend={post} />
+        {channel.archived ? (
+          <Banner tone="warning" action={{ label: 'Restore', run: restore }}>
+            This channel is archived, and read-only.
+          </Banner>
+        ) : (
+          <Composer
+            draftKey={`draft:${conversation}`}
+            placeholder={`Message #${channel.name}${thread ? ` › ${thread.title}` : ''}`}
+            onSend={post}
+          />
+        )}
       </div>
     </>
   );

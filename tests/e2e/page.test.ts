@@ -155,7 +155,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await page.reload();
     await page.getByPlaceholder('Message #work').waitFor();
     await page.setViewportSize({ width: 320, height: 600 });
-    await page.getByLabel('Channel').selectOption('general');
+    await page.getByLabel('Channel', { exact: true }).selectOption('general');
     expect(await page.getByPlaceholder('Message #general').inputValue()).toBe('one\n日本');
     expect(transcript(vault.folder)).toBe('');
 

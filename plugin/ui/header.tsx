@@ -1,0 +1,77 @@
+import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
+import type { RoomState } from '../../core/protocol.ts';
+import { MODE_NAMES } from './channel-dialogs.tsx';
+import { ChannelPicker } from './channel-list.tsx';
+import { Icon, IconButton } from './icon.tsx';
+import type { DialogName } from './room-dialogs.tsx';
+
+interface Props {
+  room: RoomState;
+  channel: ChannelState;
+  thread: Thread | undefined;
+  titleId: string;
+  onChoose: (channel: string) => void;
+  onOpen: (dialog: DialogName) => void;
+}
+
+export function Header({ room: { channels, model }, channel, thread, titleId, onChoose, onOpen }: Props) {
+  const { isMember, requests } = channel;
+  const canWrite = isMember && !channel.archived;
+  return (
+    <>
+      <div class="vr-header">
+        <ChannelPicker channels={channels} current={channel.id} onChoose={onChoose} />
+        <span class="vr-narrow">
+          <IconButton name="plus" label="New channel" onClick={() => onOpen('new-channel')} />
+        </span>
+        <h2 id={thread ? undefined : titleId}>
+          <Icon name={isMember ? 'hash' : 'lock'} />
+          <span>{channel.name}</span>
+        </h2>
+        <span class="vr-topic">{channel.topic}</span>
+        <div class="vr-tools">
+          {canWrite && (
+            <button
+              type="button"
+              class="clickable-icon vr-mode"
+              aria-label={`Reply mode: ${MODE_NAMES[channel.mode]}`}
+              onClick={() => onOpen('settings')}
+            >
+              {MODE_NAMES[channel.mode]}
+            </button>
+          )}
+          {canWrite && <IconButton name="compose" label="New conversation" onClick={() => onOpen('new-thread')} />}
+          {isMember && <IconButton name="chat" label="Conversations" onClick={() => onOpen('threads')} />}
+          {isMember && (
+            <button
+              type="button"
+              class="clickable-icon vr-icon-button"
+              aria-label={requests.length > 0 ? `Members, ${requests.length} asking to join` : 'Members'}
+              onClick={() => onOpen('members')}
+            >
+              <Icon name="person" />
+              {requests.length > 0 && <span class="vr-badge">{requests.length}</span>}
+            </button>
+          )}
+          {canWrite && <IconButton name="settings" label="Channel settings" onClick={() => onOpen('settings')} />}
+          <IconButton name="chart" label="Spending" onClick={() => onOpen('spending')} />
+          {model && (
+            <>
+              <span class="vr-model">{model}</span>
+              <IconButton name="agent" label="Add a model" onClick={() => onOpen('model')} />
+            </>
+          )}
+        </div>
+      </div>
+      {thread && (
+        <div class="vr-thread-bar">
+          <IconButton name="back" label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
+          <h3 id={titleId} dir="auto">
+            {thread.title}
+          </h3>
+          {canWrite && <IconButton name="pencil" label="Rename conversation" onClick={() => onOpen('retitle')} />}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,38 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
+import type { Session } from '../../core/protocol.ts';
+
+/** A sync or a busy thread brings many events. The list is read once in this time. */
+const RELOAD_MS = 100;
+
+/** A channel's threads, kept current; undefined until they are known. `put` shows one ahead of the next reading. */
+export function useThreads(session: Session | undefined, { id, isMember }: ChannelState) {
+  const [known, setKnown] = useState<{ channel: string; threads: Thread[] }>();
+  useEffect(() => {
+    if (!session || !isMember) return;
+    let timer: number | undefined;
+    let isCurrent = true;
+    const load = () => {
+      timer = undefined;
+      // What fails here fails for the channel's history too, which shows the cause.
+      session.request('threads', { channel: id }).then(
+        ({ threads }) => isCurrent && setKnown({ channel: id, threads }),
+        () => undefined,
+      );
+    };
+    const unsubscribe = session.subscribe((event) => {
+      if ((event.type === 'history' || event.type === 'message') && event.channel.startsWith(`${id}/`))
+        timer ??= window.setTimeout(load, RELOAD_MS);
+    });
+    load();
+    return () => {
+      isCurrent = false;
+      window.clearTimeout(timer);
+      unsubscribe();
+    };
+  }, [session, id, isMember]);
+  const threads = isMember && known?.channel === id ? known.threads : undefined;
+  const put = (thread: Thread) =>
+    setKnown({ channel: id, threads: [thread, ...(threads ?? []).filter((one) => one.id !== thread.id)] });
+  return { threads, put };
+}
