@@ -10,14 +10,14 @@ export interface Comment {
   text: string;
 }
 
-const PROPERTIES = /^\uFEFF?---[\t ]*\r?\n(?:[^]*?\n)??---[\t ]*(?=\r?\n|$)/;
+const PROPERTIES = /^\uFEFF?---[\t ]*[\r\n](?:[^]*?[\r\n])??---[\t ]*(?=[\r\n]|$)/;
 const PASSAGE_LENGTH = 300;
 
 /** The offsets of each `%%` that opens or closes a comment. An odd count means that the last one is not closed. */
 export function commentMarks(note: string): number[] {
   if (!note.includes('%%')) return [];
   const start = PROPERTIES.exec(note)?.[0].length ?? 0;
-  const body = note.slice(start).replaceAll('\0', ' ');
+  const body = note.slice(start).replaceAll('\0', ' ').replaceAll('\r', '\n');
   const marked = mapProse(body, (prose) => prose.replace(/\\[\\%]|%%/g, (found) => (found === '%%' ? '\0 ' : found)));
   return Array.from(marked.matchAll(/\0/g), ({ index }) => start + index);
 }
@@ -33,8 +33,8 @@ export function findComments(note: string, marks = commentMarks(note)): Comment[
 
 /** What a comment most likely speaks of: the rest of its line, else the line above, else the one below. */
 export function passageAt(note: string, { start, end }: Comment): string {
-  const above = note.slice(Math.max(0, start - PASSAGE_LENGTH), start).split('\n');
-  const below = note.slice(end, end + PASSAGE_LENGTH).split('\n');
+  const above = note.slice(Math.max(0, start - PASSAGE_LENGTH), start).split(/[\r\n]/);
+  const below = note.slice(end, end + PASSAGE_LENGTH).split(/[\r\n]/);
   const lines = [`${above.pop()} ${below.shift()}`, ...above.reverse(), ...below];
-  return oneLine(lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? '', PASSAGE_LENGTH).toWellFormed();
+  return oneLine(lines.find((line) => /[\p{L}\p{N}]/u.test(line)) ?? '', PASSAGE_LENGTH);
 }

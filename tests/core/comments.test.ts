@@ -9,6 +9,7 @@ test.each([
   ['not in a code span', '`%% no %%` %% yes `x` %%', ['yes `x`']],
   ['not in a fence', '```mermaid\n%% no\n```\n%% yes %%\n~~~\n%% no %%', ['yes']],
   ['not in a fence with CRLF', '```\r\n%% no\r\n```\r\n%% yes %%', ['yes']],
+  ['with lone CRs', '---\ra: 1%%\r---\r```\r%% no\r```\r%% yes %%\r```', ['yes']],
   ['not in properties', '\uFEFF---\ntitle: 100%%\n---\n%% yes %%', ['yes']],
   ['after empty properties', '---\n---\n%% yes %%\n\n---\n', ['yes']],
   ['not when escaped or unclosed', '\\%% a %% yes %% 50% %% open', ['yes']],

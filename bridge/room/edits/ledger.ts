@@ -20,6 +20,7 @@ const entrySchema = z.object({
   goneAt: z.number().optional(),
 });
 type Entry = z.infer<typeof entrySchema>;
+type Marks = Pick<Entry, 'path' | 'words' | 'passage'>;
 
 const fileSchema = z.object({ checkedAt: z.number().optional(), entries: z.array(entrySchema) });
 
@@ -66,30 +67,35 @@ export class Ledger {
     );
   }
 
-  addTyped({ path, text, passage }: Found, typedAt: number): void {
-    this.#add({ path, words: markOf(text), passage: markOf(passage), typedAt });
+  addTyped(comment: Found, typedAt: number): void {
+    this.#add({ ...marksOf(comment), typedAt });
   }
 
   /** Takes in all the comments that the notes at `paths` now hold, and gives those that are new. */
   reconcile<T extends Found>(paths: ReadonlySet<string>, found: T[], now: number): T[] {
-    const present = new Set(this.#entries().filter(({ path, goneAt }) => paths.has(path) && goneAt === undefined));
+    const entries = this.#entries();
+    const present = entries.filter(({ path, goneAt }) => paths.has(path) && goneAt === undefined);
     for (const entry of present) entry.goneAt = now;
-    const claims = (comment: T, fits: (entry: Entry, isSamePassage: boolean) => boolean) => {
-      const passage = markOf(comment.passage);
-      const entry = this.#byWords
-        .get(markOf(comment.text))
-        ?.find((one) => one.goneAt !== undefined && fits(one, one.passage === passage));
-      if (entry) Object.assign(entry, { path: comment.path, passage, goneAt: undefined });
-      return entry !== undefined;
+    const justGone = entries.filter(({ goneAt = 0 }) => now - goneAt < MOVE_MS);
+
+    let fresh = found.map((comment) => ({ comment, marks: marksOf(comment) }));
+    /** Takes each comment for one of the gone `candidates` that agrees with it in `keys`, if one is left. */
+    const claim = (candidates: Entry[], ...keys: (keyof Marks)[]) => {
+      const keyOf = (marks: Marks) => keys.map((key) => marks[key]).join('\n');
+      const gone = new Map<string, Entry[]>();
+      for (const entry of candidates) if (entry.goneAt !== undefined) addTo(gone, keyOf(entry), entry);
+      fresh = fresh.filter(({ marks }) => {
+        const entry = gone.get(keyOf(marks))?.pop();
+        if (entry) Object.assign(entry, marks, { goneAt: undefined });
+        return !entry;
+      });
     };
-    const fresh = found
-      .filter((comment) => !claims(comment, ({ path }, isSamePassage) => path === comment.path && isSamePassage))
-      .filter((comment) => !claims(comment, (entry) => entry.path === comment.path && present.has(entry)))
-      .filter(
-        (comment) => !claims(comment, ({ goneAt = 0 }, isSamePassage) => isSamePassage || now - goneAt < MOVE_MS),
-      );
-    for (const { path, text, passage } of fresh) this.#add({ path, words: markOf(text), passage: markOf(passage) });
-    return fresh;
+    claim(entries, 'words', 'path', 'passage');
+    claim(present, 'words', 'path');
+    claim(entries, 'words', 'passage');
+    claim(justGone, 'words');
+    for (const { marks } of fresh) this.#add(marks);
+    return fresh.map(({ comment }) => comment);
   }
 
   save(): void {
@@ -107,8 +113,16 @@ export class Ledger {
   }
 
   #add(entry: Entry): void {
-    const same = this.#byWords.get(entry.words);
-    if (same) same.push(entry);
-    else this.#byWords.set(entry.words, [entry]);
+    addTo(this.#byWords, entry.words, entry);
   }
+}
+
+function marksOf({ path, text, passage }: Found): Marks {
+  return { path, words: markOf(text), passage: markOf(passage) };
+}
+
+function addTo(groups: Map<string, Entry[]>, key: string, entry: Entry): void {
+  const group = groups.get(key);
+  if (group) group.push(entry);
+  else groups.set(key, [entry]);
 }
