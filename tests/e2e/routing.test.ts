@@ -79,6 +79,7 @@ describe('who answers', () => {
 
   test('model --router sets the small model alone', async () => {
     const { model, vault, ask } = await setUp();
+    model.ids = ['test', 'other'];
     await vault.json(['model', 'local/tiny', '--router']);
     await ask('Hello');
     expect([model.decisions[0].body.model, model.requests[0].body.model]).toEqual(['tiny', 'test']);
