@@ -93,7 +93,10 @@ export function setPerson(parts: Parts, given: string): void {
   const isBefore = (entry: string) => isSame(memberOf(config, entry), before);
   const own = config.channels.filter(
     (channel) =>
-      !isSamePerson(before, after) && channel.members?.some(isBefore) && (before !== ME || isOwnMe(parts, channel)),
+      !isSamePerson(before, after) &&
+      !isOpen(config, channel) &&
+      channel.members?.some(isBefore) &&
+      (before !== ME || isOwnMe(parts, channel)),
   );
   for (const channel of own) {
     const members = entriesOf(channel).map((entry) => (isBefore(entry) ? entryOf(after) : entry));

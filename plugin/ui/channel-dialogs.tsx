@@ -40,7 +40,7 @@ export function NewChannelDialog({ agents, onMade, onClose }: NewProps) {
   const request = useRequest();
   const [name, setName] = useState('');
   const [mode, setMode] = useState<Mode>('auto');
-  const [members, setMembers] = useState(agents.map(({ id }) => id).filter((id) => id === DEFAULT_AGENT));
+  const [members, setMembers] = useState<string[]>(agents.map(({ id }) => id).filter((id) => id === DEFAULT_AGENT));
   const toggle = (id: string) =>
     setMembers(members.includes(id) ? members.filter((one) => one !== id) : [...members, id]);
   const create = async () => onMade((await request('createChannel', { name, mode, members })).channel.id);
