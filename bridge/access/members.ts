@@ -77,7 +77,7 @@ export function agentsOf(config: Config, channel: Channel): Agent[] {
 }
 
 /** The people in `members`. A bare name in the form of an id is not one: it may be an agent that was deleted. */
-export function listedPeople(config: Config, channel: Channel): string[] {
+function listedPeople(config: Config, channel: Channel): string[] {
   return entriesOf(channel).flatMap((entry) => {
     const member = memberOf(config, entry);
     return typeof member === 'string' && (entry === ME || !AGENT_ID.test(entry)) ? member : [];

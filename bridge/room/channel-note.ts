@@ -42,7 +42,7 @@ export function setChannelProperties(vault: Vault, channel: Channel, fields: Fie
       const typed = Object.keys(parseNote(before).properties);
       // `member` is read as `members`, and the two together are a fault.
       const keyOf = (name: string) => typed.find((key) => `${fold(key)}s` === name) ?? name;
-      return Object.entries({ ...pinned, ...fields }).reduce(
+      return Object.entries<string | boolean | string[]>({ ...pinned, ...fields }).reduce(
         (text, [name, value]) => setProperty(text, keyOf(name), value),
         before,
       );

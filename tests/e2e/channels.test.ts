@@ -208,7 +208,10 @@ describe('a channel', () => {
       await vault.json(['channels', 'new', 'old', '--member', 'Ada']);
       await ask('Zebra', { channel: 'old' });
       if (way === 'command') await vault.json(['channels', 'archive', 'old']);
-      else (mkdirSync(join(vault.folder, CHANNELS, 'Archive')), move(vault, 'old', 'Archive/old'));
+      else {
+        mkdirSync(join(vault.folder, CHANNELS, 'Archive'));
+        move(vault, 'old', 'Archive/old');
+      }
       expect(await stateOf('Archive')).toBeUndefined();
       await expect(ask('More', { channel: 'old' })).rejects.toThrow('archived');
       expect((await vault.json(['search', 'zebra'])).hits).toEqual([]);
