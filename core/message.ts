@@ -80,12 +80,13 @@ export type Message = z.infer<typeof messageSchema>;
 
 /** The name that people see for a message's author. */
 export function authorName({ kind, meta }: Message, agents: readonly { id: string; name: string }[]): string {
-  if (kind === 'notice') return 'Vaultroom';
-  if (kind === 'person') return meta.by === ME ? 'Me' : meta.by;
+  // An event is the room's, or the person's whose typing raised it.
+  if (kind === 'notice' || (kind === 'event' && meta.by === ROOM)) return 'Vaultroom';
+  if (kind === 'person' || kind === 'event') return meta.by === ME ? 'Me' : meta.by;
   return agents.find((agent) => agent.id === meta.by)?.name ?? meta.by;
 }
 
-/** Whether a person or an agent said it. Notices and lists of search hits stay out of prompts and search. */
+/** Notices, lists of search hits and comments that are only offered stay out of prompts and search. */
 export function isSpeech({ kind, meta }: Message): boolean {
-  return kind !== 'notice' && meta.origin !== 'search';
+  return kind !== 'notice' && meta.origin !== 'search' && !(kind === 'event' && meta.by === ROOM);
 }

@@ -1,4 +1,4 @@
-import { authorName, ROOM, type Message } from '../../core/message.ts';
+import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
 import { Markdown } from './markdown/markdown.tsx';
@@ -38,7 +38,7 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
     </>
   );
   return (
-    <MessageFrame kind={kind} author={authorOf(message, agents)} heading={heading}>
+    <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
       <Markdown text={text} />
       <ReplyDetails meta={meta} />
       {button && kind !== 'person' && (
@@ -49,12 +49,6 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
       )}
     </MessageFrame>
   );
-}
-
-/** An event is the room's, or the person's whose typing raised it. */
-function authorOf(message: Message, agents: Props['agents']): string {
-  if (message.kind !== 'event') return authorName(message, agents);
-  return authorName({ ...message, kind: message.meta.by === ROOM ? 'notice' : 'person' }, agents);
 }
 
 function formatTime(instant: string): string {
