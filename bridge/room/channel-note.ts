@@ -42,8 +42,8 @@ export function setChannelProperties(vault: Vault, channel: Channel, fields: Fie
       const typed = Object.keys(parseNote(before).properties);
       // `member` is read as `members`, and the two together are a fault.
       const keyOf = (name: string) => typed.find((key) => `${fold(key)}s` === name) ?? name;
-      return Object.entries<string | boolean | string[]>({ ...pinned, ...fields }).reduce(
-        (text, [name, value]) => setProperty(text, keyOf(name), value),
+      return Object.entries<string | boolean | string[] | undefined>({ ...pinned, ...fields }).reduce(
+        (text, [name, value]) => (value === undefined ? text : setProperty(text, keyOf(name), value)),
         before,
       );
     });

@@ -38,6 +38,8 @@ export function formatNote(properties: Record<string, unknown>, body: string): s
 
 /** Sets one property to a line of text, a checkbox or a list. Every other byte of the note stays. */
 export function setProperty(text: string, key: string, value: string | boolean | string[]): string {
+  if (text.includes('\r') && !text.includes('\n'))
+    return setProperty(text.replaceAll('\r', '\n'), key, value).replaceAll('\n', '\r');
   const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
   const line = formatYaml({ [key]: value })
     .trimEnd()

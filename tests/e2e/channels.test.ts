@@ -182,6 +182,12 @@ describe('a channel', () => {
     expect((await vault.json(['search', '--channel', 'b', 'zebra'])).hits).toEqual([]);
   });
 
+  test('whose note has CR line ends keeps its properties when one is set', async () => {
+    const vault = await makeVault({ [`${CHANNELS}/a/a.md`]: '---\rid: a\rreads: []\r---\r' });
+    await vault.json(['channels', 'mode', 'a', 'mention']);
+    expect(read(vault, 'a/a.md')).toBe('---\rid: a\rreads: []\rmode: mention\r---\r');
+  });
+
   test('is refused a name that is taken, unsafe or would replace an object, and nothing changes', async () => {
     const { vault, request } = await openRoom({ ...note('a', 'id: old'), [`${CHANNELS}/a/Plan.md`]: 'Mine' });
     const before = readFiles(join(vault.folder, CHANNELS));
