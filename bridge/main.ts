@@ -93,7 +93,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       publish,
       spending,
       route: router({ config, gateFor, transcripts, queue, decide }),
-      runTurn: (turn) => runTurn({ ...stores, gateFor, openToolbox, harnesses, spending, summaries }, turn),
+      runTurn: (turn) => runTurn({ ...stores, config, gateFor, openToolbox, harnesses, spending, summaries }, turn),
       afterTurn: (grant) => summaries.refresh(grant),
     });
   const roomEvents =

@@ -1,7 +1,10 @@
 import { messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Meta } from '../../core/message.ts';
+import type { Config } from '../access/config.ts';
+import { lookUpConversation } from '../access/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
+import { agentsOf } from '../access/members.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Harness, Progress, TurnOutcome } from '../harness/harness.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
@@ -19,6 +22,7 @@ export interface TurnParts extends Stores {
   search: VaultSearch;
   spending: Spending;
   summaries: Summaries;
+  config(): Config;
   gateFor(grant: Grant): Gate;
   openToolbox: OpenToolbox;
   /** By the id that an agent's `harness` names. Each loads on first use. */
@@ -70,6 +74,9 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, files);
     const spent = { model, usage: outcome.usage };
     if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
+    const now = lookUpConversation(parts.config(), turn.channel)?.channel;
+    if (now && !now.fault && !agentsOf(parts.config(), now).some(({ id }) => id === agent.id))
+      return failed(`${agent.name} was taken out of this channel before it had answered.`, spent);
     const isSilent =
       turn.unattended && outcome.end === 'done' && ['', SILENCE].includes(outcome.text.replace(/[\s.*`]/g, ''));
     if (isSilent)

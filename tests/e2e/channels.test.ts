@@ -152,7 +152,7 @@ describe('an agent outside a channel', () => {
         return { tools: [{ name: 'read_live_file', args: { path: `${CHANNELS}/hr/Pay.md` } }] };
       },
     );
-    await room.ask('Pay?', { channel: 'hr' });
+    expect(await room.ask('Pay?', { channel: 'hr' })).toMatchObject([{ kind: 'notice' }]);
     expect(room.model.requests.at(-1).toolResults).toEqual([expect.stringContaining('Ada is not in the channel')]);
   });
 });
