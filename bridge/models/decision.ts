@@ -5,11 +5,13 @@ import type { SmallModel } from './small-model.ts';
 
 const TIMEOUT_MS = 5000;
 
+/** Its name, what it stands for, and another name by which a model may give it. */
+export type Choice = [name: string, meaning: string, alias?: string];
+
 export interface Question {
   /** What to decide, and by which rules. */
   task: string;
-  /** Each choice's name, and what it stands for. */
-  choices: [name: string, meaning: string][];
+  choices: Choice[];
   /** What is to be judged. Anyone may have written it. */
   material: string;
 }
@@ -37,18 +39,19 @@ export function decisionNode(ask: SmallModel): Decide {
       'Reply with one JSON object and nothing else: {"choice": one of the choices, "confidence": from 0 to 1, how sure you are of that choice}',
     ].join('\n\n');
     const reply = await ask({ purpose: 'decision', system, prompt: material, timeoutMs: TIMEOUT_MS, signal });
-    return parseDecision(
-      reply ?? '',
-      choices.map(([name]) => name),
-    );
+    return parseDecision(reply ?? '', choices);
   };
 }
 
 /** Models put fences, remarks and their thinking around the object, so the last one counts. */
-export function parseDecision(reply: string, choices: string[]): Decision | undefined {
+export function parseDecision(reply: string, choices: Choice[]): Decision | undefined {
   try {
     const answer = answerSchema.parse(JSON.parse(reply.match(/\{[^{}]*\}/g)?.at(-1) ?? ''));
-    const choice = choices.find((name) => fold(name) === fold(answer.choice.trim().replace(/^@/, '')));
+    const given = fold(answer.choice.trim().replace(/^@/, ''));
+    const [choice] =
+      choices.find(([name]) => fold(name) === given) ??
+      choices.find(([, , alias]) => alias && fold(alias) === given) ??
+      [];
     return choice === undefined ? undefined : { choice, confidence: answer.confidence };
   } catch {
     return undefined;

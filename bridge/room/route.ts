@@ -4,9 +4,9 @@ import type { Message, Reason } from '../../core/message.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
 import { fold } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
-import type { Decision, Question } from '../models/decision.ts';
+import type { Choice, Decision, Question } from '../models/decision.ts';
 import { grouped, showMessage } from '../tools/material.ts';
-import { mentionsIn } from './mentions.ts';
+import { mentionsIn, type Named } from './mentions.ts';
 
 /** From this confidence on, a pick is sure, and "nobody" is heeded. */
 const SURE = 0.6;
@@ -36,8 +36,8 @@ export interface Route {
 
 /** Call it first with no decision, and again with one if the route has `candidates`. */
 export function routeMessage({ text, meta }: Message, company: Company, decision?: Decision): Route {
-  const { mode, agents, outsiders, people } = company;
-  const called = mentionsIn(text, [...agents, ...people.map((name) => ({ id: name, name })), ...outsiders]);
+  const { mode, agents, outsiders } = company;
+  const called = mentioned(text, company);
   const among = (some: Agent[]) => called.flatMap((one) => some.find((agent) => agent === one) ?? []);
   if (called.length > 0 || mode === 'mention')
     return { agents: among(agents), why: 'mention', absent: among(outsiders) };
@@ -46,9 +46,8 @@ export function routeMessage({ text, meta }: Message, company: Company, decision
   // With none working, the first broken one is asked, so that the person sees what is wrong with it.
   if (working.length < 2) return { agents: (working.length > 0 ? working : agents).slice(0, 1) };
 
-  const written = [...outsideCode(text).matchAll(/(?<!\S)#([\p{L}\p{M}\p{N}_/-]+)/gu)].map(([, tag = '']) => tag);
-  const tags = new Set([...written, ...(meta.tags ?? [])].map(fold));
-  const tagged = working.filter((agent) => agent.tags.some((tag) => tags.has(fold(tag))));
+  const written = [...outsideCode(text).matchAll(/(?<![^\s*])#([\p{L}\p{M}\p{N}_/-]+)/gu)].map(([, tag = '']) => tag);
+  const tagged = carriersOf([...written, ...(meta.tags ?? [])], working);
   if (tagged.length === 1) return { agents: tagged, why: 'tag' };
 
   const candidates = tagged.length > 1 ? tagged : working;
@@ -60,10 +59,22 @@ export function routeMessage({ text, meta }: Message, company: Company, decision
   return confidence >= SURE ? { agents: [] } : first;
 }
 
+/** As in Obsidian, `#money/tax` is also `#money`. The closest tag that an agent carries counts. */
+function carriersOf(tags: string[], agents: Agent[]): Agent[] {
+  const carried = agents.flatMap((agent) => agent.tags.map(fold)).sort((a, b) => b.length - a.length);
+  const closest = new Set(tags.map(fold).map((tag) => carried.find((one) => `${tag}/`.startsWith(`${one}/`))));
+  return agents.filter((agent) => agent.tags.some((tag) => closest.has(fold(tag))));
+}
+
+function mentioned(text: string, { agents, people, outsiders }: Omit<Company, 'mode'>): Named[] {
+  return mentionsIn(text, [...agents, ...people.map((name) => ({ id: name, name })), ...outsiders]);
+}
+
 /** To whom an agent's reply hands work. A name in a quotation is someone else's call. */
-export function handOffOf({ text, meta }: Message, agents: Agent[]): Agent[] {
+export function handOffOf({ text, meta }: Message, company: Omit<Company, 'mode'>): Agent[] {
   if (meta.cut === 'stopped' || meta.origin !== undefined) return [];
-  return mentionsIn(text.replace(/^[\t ]*>.*/gm, ''), agents).filter(({ id }) => id !== meta.by);
+  const called = mentioned(text.replace(/^[\t ]*>.*/gm, ''), company);
+  return company.agents.filter((agent) => called.includes(agent) && agent.id !== meta.by);
 }
 
 /** `recent` are the messages before this one, and `working` the agents that are still answering those. */
@@ -79,7 +90,7 @@ export function routingQuestion(
   return {
     task: 'Choose which agent of a team chat answers the new message, by its role. A follow-up stays with the agent that answered last. Small talk, or a question that no role covers, goes to the closest agent.',
     choices: [
-      ...candidates.map((agent): [string, string] => [agent.id, roleOf(agent)]),
+      ...candidates.map((agent): Choice => [agent.id, roleOf(agent), agent.name]),
       [nobody, 'Only if the message is plainly meant for another person.'],
     ],
     material: [

@@ -1,7 +1,8 @@
 import { LIMITS } from '../../core/limits.ts';
+import type { Message } from '../../core/message.ts';
 import type { Config } from '../access/config.ts';
 import { findConversation } from '../access/conversations.ts';
-import { agentsOf } from '../access/members.ts';
+import { agentsOf, peopleOf } from '../access/members.ts';
 import type { Journal, JournalEntry } from '../device/journal.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Draft, StoredMessage, Transcripts } from '../transcript/transcripts.ts';
@@ -56,16 +57,24 @@ export class TurnRunner {
 
   /** Starts the turns that `reply`, an answer to the message of `entry`, calls for. It does so once. */
   handOff({ id, channel, root = id }: JournalEntry, reply: StoredMessage): void {
-    const { config, journal } = this.#parts;
+    const { journal, transcripts } = this.#parts;
     if (reply.kind !== 'agent' || journal.get(reply.id)) return;
-    const called = handOffOf(reply, agentsOf(config(), findConversation(config(), channel).channel));
+    const config = this.#parts.config();
+    const conversation = findConversation(config, channel);
+    const agents = agentsOf(config, conversation.channel);
+    const outsiders = config.agents.filter((agent) => !agents.includes(agent));
+    const called = handOffOf(reply, { agents, outsiders, people: peopleOf(config, conversation.channel) });
     if (called.length === 0) return;
     const entry = { id: reply.id, channel, time: Date.now(), after: reply.id, root, unattended: true, why: 'handoff' };
     const mayGoOn = (reply.meta.depth ?? 0) < LIMITS.HAND_OFF_DEPTH;
     this.start(entry, mayGoOn ? called.map((agent) => agent.id) : []);
     if (mayGoOn) return;
     const text = `Agents have handed this on ${LIMITS.HAND_OFF_DEPTH} times (HAND_OFF_DEPTH), so it stops here. Mention one to go on.`;
-    this.#poster.append(channel, notice(text, { re: reply.id }));
+    // A chain that has branched reaches its depth many times over.
+    const isSaid = (other: Message) => other.kind === 'notice' && other.text === text;
+    const since = { after: journal.get(root)?.after ?? root, limit: 1, keep: isSaid };
+    if (transcripts.latest(conversation.chat, since).length === 0)
+      this.#poster.append(channel, notice(text, { re: reply.id }));
   }
 
   async #run(entry: JournalEntry, turn: Pick<Turn, 'agent' | 'signal' | 'onProgress'>): Promise<void> {

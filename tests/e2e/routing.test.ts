@@ -35,6 +35,24 @@ describe('who answers', () => {
     expect(model.decisions).toEqual([]);
   });
 
+  test('mentions and tags are read as people type them', async () => {
+    const { ask } = await setUp(undefined, {
+      'Vaultroom/Agents/clerk.md': '---\nname: Clerk\ntags: [money/bills]\n---\n',
+    });
+    for (const [text, ...expected] of [
+      ['@Ada/@Scout go', 'analyst', 'scout'],
+      ['_@Ada_ and __@Scout__', 'analyst', 'scout'],
+      ['[it](https://example.com/a),@Ada', 'analyst'],
+      ['田中@ada.com, a_@ada.com, @ada_bot', 'assistant'],
+      ['https://example.com/?u=@ada, example.com/@scout', 'assistant'],
+      ['**#money**', 'analyst'],
+      ['#Money/tax', 'analyst'],
+      ['#money/bills/gas', 'clerk'],
+      ['#moneybox', 'assistant'],
+    ])
+      expect(authors(await ask(text)).sort(), text).toEqual(expected);
+  });
+
   test('the decision node picks, at and around 0.6, and any failure goes to the first agent', async () => {
     const { model, ask } = await setUp(undefined, {}, { VAULTROOM_ROUTER_MODEL: 'local/small' });
     const first = { by: 'assistant', why: 'first' };
@@ -55,6 +73,10 @@ describe('who answers', () => {
       [{ choice: 'none', confidence: 0.6 }, undefined],
       [{ choice: 'none', confidence: 0.59 }, first],
       ['<think>{a}</think>```json\n{"choice": "Analyst", "confidence": "0.9"}\n```', { by: 'analyst' }],
+      [
+        { choice: 'Ada', confidence: 0.9 },
+        { by: 'analyst', why: 'pick' },
+      ],
       [{ choice: 'nobody-known', confidence: 1 }, first],
       [{ choice: 'scout', confidence: 7 }, first],
       ['Scout, I think.', first],
@@ -169,6 +191,21 @@ describe('hand-offs', () => {
       expect.stringContaining('100 turns'),
     ]);
     expect(authors(await ask('@Ada go'))).toEqual(['analyst']);
+  });
+
+  test('a longer name, of a person or of an agent outside the channel, hands nothing to its first word', async () => {
+    const { ask } = await setUp(() => 'Ask @Ada Two, or @Ada Lee.', {
+      'Vaultroom/Agents/two.md': '---\nname: Ada Two\n---\n',
+      'Vaultroom/Channels/trip/trip.md': '---\nid: trip\nmembers: [scout, analyst, me, "human:Ada Lee"]\n---\n',
+    });
+    expect(authors(await ask('@Scout go', { channel: 'trip' }))).toEqual(['scout']);
+  });
+
+  test('a chain that branches says once that it has reached its depth', async () => {
+    const { ask } = await setUp(pingPong);
+    const chain = await ask('@Ada @Scout go');
+    expect(chain.filter(({ meta }) => meta.depth === 8)).toHaveLength(2);
+    expect(chain.filter(({ kind }) => kind === 'notice')).toHaveLength(1);
   });
 
   test('stopping the first message stops its chain', async () => {
