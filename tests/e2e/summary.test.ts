@@ -68,6 +68,24 @@ test('a summary is dropped when a message that it covers is edited, and then reb
   expect(await say()).toContain('Summary 2');
 });
 
+test('a rewording made while the model writes is kept, and the next summary builds on it', async () => {
+  const { model, say, edit } = await setUp(12);
+  await say();
+  model.summarise = () => (edit('Summary 1', 'Reworded by hand'), '- Overtaken');
+  await say('y'.repeat(6000));
+  model.summarise = () => '- Next';
+  expect(await say()).toContain('Reworded by hand');
+  expect(model.summaries.at(-1).prompt).toContain('Reworded by hand');
+  expect(await say()).toContain('- Next');
+});
+
+test('a summary that is one long paragraph under a heading keeps its start', async () => {
+  const { model, say } = await setUp(12);
+  model.summarise = () => `Summary:\n${'A long paragraph. '.repeat(200)}`;
+  await say();
+  expect(await say()).toContain('A long paragraph. '.repeat(100));
+});
+
 test('a failure leaves the old summary, and the messages past it are bounded', async () => {
   const { model, say } = await setUp(12);
   await say();

@@ -33,7 +33,7 @@ export async function rewriteSummary(
   return text === '' ? undefined : withinLength(text);
 }
 
-/** Cut at a line's end, if there is one. */
+/** Cut at a line's end, if one is near. */
 export function withinLength(text: string): string {
-  return text.length <= SUMMARY_LENGTH ? text : head(text, SUMMARY_LENGTH).replace(/\n.*$/, '');
+  return text.length <= SUMMARY_LENGTH ? text : head(text, SUMMARY_LENGTH).replace(/\n.{0,300}$/, '');
 }

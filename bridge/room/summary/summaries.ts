@@ -99,14 +99,16 @@ export class Summaries {
       return { messages, ...span, hash: this.#coverage.hashOf(gate, chat, span) };
     });
     let text = old?.text ?? '';
+    let at = chat;
     for (const { messages, ...covered } of steps) {
+      const before = this.#stored(at)?.text;
       const next = await rewriteSummary(ask, { old: text, messages, agents: gate.config.agents }, this.#closing.signal);
       if (next === undefined) return void this.#failedAt.set(id, Date.now());
       text = next;
-      // The folder may have been renamed or deleted meanwhile.
-      const now = findConversation(this.#parts.gateFor(grant).config, id).chat;
-      if (!vault.stat(now)) return;
-      vault.replace(summaryPath(now, device.name), formatSummary({ ...covered, text }));
+      // Meanwhile the folder may have been renamed or deleted, or the person may have reworded the summary.
+      at = findConversation(this.#parts.gateFor(grant).config, id).chat;
+      if (!vault.stat(at) || this.#stored(at)?.text !== before) return;
+      vault.replace(summaryPath(at, device.name), formatSummary({ ...covered, text }));
     }
   }
 }
