@@ -85,9 +85,9 @@ export class TurnRunner {
     const message = transcripts.find(findConversation(config(), channel).chat, id);
     if (!message) return;
     if (unattended) {
-      const { isAllowed, notice: refusal } = admit(spending, config(), agent);
-      if (refusal) this.#poster.append(channel, notice(refusal, { re: id, agent, retry: true }));
-      if (!isAllowed) return;
+      const refusal = admit(spending, config(), agent, entry.root);
+      if (refusal?.notice) this.#poster.append(channel, notice(refusal.notice, { re: id, agent, retry: true }));
+      if (refusal) return;
     }
 
     journal.recordTurn(id, agent, ({ starts }) => ({ starts: starts + 1 }));

@@ -208,6 +208,13 @@ describe('hand-offs', () => {
     expect(chain.filter(({ kind }) => kind === 'notice')).toHaveLength(1);
   });
 
+  test('a chain that branches stops after 24 hand-offs', async () => {
+    const { model, ask } = await setUp(() => '@Ada @Scout @Assistant');
+    const notices = (await ask('@Ada go')).filter(({ kind }) => kind === 'notice');
+    expect(model.requests).toHaveLength(25);
+    expect(notices).toMatchObject([{ text: expect.stringContaining('HAND_OFFS_PER_MESSAGE') }]);
+  });
+
   test('stopping the first message stops its chain', async () => {
     const { model, request } = await setUp((asked) =>
       nameIn(asked) === 'Ada' ? '@Scout go' : { text: '@Ada ', hang: true },

@@ -15,7 +15,11 @@ export function editQuestion({ name, topic }: Channel, agents: Agent[], path: st
     task: `A person has edited a note of the channel "${name}".${about}
 Decide whether one of its agents should speak up unasked, and which. Choose an agent when the change leaves a question or a request, or holds a mistake or a risk, that its role covers. A new comment, between %% marks, often does. Most edits need nobody. Lines with + are new, and lines with - are gone.`,
     choices: [
-      ...agents.map(({ id, name, role }): [string, string] => [id, role === '' ? name : `${name}: ${role}`]),
+      ...agents.map(({ id, name, role }): [string, string, string] => [
+        id,
+        role === '' ? name : `${name}: ${role}`,
+        name,
+      ]),
       [NOBODY, 'Ordinary writing, rewording or tidying, or a remark meant for a person'],
     ],
     material: tagged('note', { path }, diff),

@@ -14,7 +14,9 @@ import type { Decide } from '../../models/decision.ts';
 import type { Transcripts } from '../../transcript/transcripts.ts';
 import type { Catalog } from '../../vault/catalog.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { pastBudget } from '../allowance.ts';
 import { mentionsIn } from '../mentions.ts';
+import { notice } from '../poster.ts';
 import type { Room } from '../room.ts';
 import { Arrivals } from './arrivals.ts';
 import { audiencesOf, listeningGates } from './audience.ts';
@@ -112,13 +114,16 @@ export class RoomEvents {
     const parts = this.#parts;
     const owner = () => this.#gates().find((gate) => gate.isObject(path) && gate.channel.mode === 'auto');
     const gate = owner();
-    if (!gate || parts.spending.isOverBudget()) return;
+    if (!gate) return;
     const { config, channel } = gate;
     const strip = (text: string) => withoutMentions(text, config);
     const changes = reported
       .map(({ before, after }) => ({ before: strip(before), after: strip(after) }))
       .filter(({ before, after }) => oneLine(before) !== oneLine(after));
     if (changes.length === 0) return;
+    const refusal = pastBudget(parts.spending, config);
+    if (refusal?.notice) parts.room.raise(conversationIn(channel), notice(refusal.notice, {}));
+    if (refusal) return;
 
     const diff = drafts.describeChanges(changes);
     const agents = agentsOf(config, channel).filter(({ fault }) => !fault);
