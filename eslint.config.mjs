@@ -10,6 +10,7 @@ const LAYERS = [
   'room',
   'harness',
   'tools',
+  'objects',
   'memory',
   'notes',
   'search',

@@ -15,6 +15,7 @@ import { Memory } from './memory/memory.ts';
 import { decisionNode } from './models/decision.ts';
 import type { Models } from './models/models.ts';
 import { NoteFacts } from './notes/note-facts.ts';
+import { openObjects } from './objects/objects.ts';
 import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
@@ -27,6 +28,8 @@ import { runTurn } from './room/turn.ts';
 import { MeaningSearch } from './search/meaning/meaning.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
+import { Plugins } from './server/plugins.ts';
+import { dataviewQuery } from './tools/dataview-query.ts';
 import { listNotes } from './tools/list-notes.ts';
 import { noteLinks } from './tools/note-links.ts';
 import { readChat } from './tools/read-chat.ts';
@@ -48,6 +51,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     /\/Chat\/[^/]+$/.test(path) && config().channels.some((channel) => conversationAt(channel, path));
   const documents = new Documents({ vault, device });
   const events = new Events();
+  const plugins = new Plugins();
   const onProgress = (progress?: Progress) => events.progress('Indexing the vault', progress);
   const search = new VaultSearch({ vault, catalog, device, documents, isTranscript, onProgress });
   const memory = new Memory(vault, device, VERSION);
@@ -62,6 +66,8 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const decide = decisionNode(ask);
   const summaries = new Summaries({ ...stores, device, spending, gateFor, ask });
 
+  const objects = openObjects({ vault, catalog, device, config, gateFor });
+  const { changes } = objects;
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   const tools = [
     searchRoom(search, vault),
@@ -69,8 +75,9 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     readLiveFile(vault, catalog, documents),
     listNotes(library),
     noteLinks(library),
+    dataviewQuery({ vault, catalog, plugins }),
     recallMemory(memory),
-    remember(memory, decide),
+    remember(memory, decide, changes),
   ];
   const openToolbox = toolboxes(tools, gateFor);
 
@@ -104,6 +111,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const handlers = createHandlers({
     ...stores,
     roomEvents,
+    objects,
     ...{ device, config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');
@@ -139,6 +147,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
 
   return {
     session,
+    plugins,
     models,
     resume: () => room?.resume(),
     idle: () => queue.finished({}).then(() => summaries.idle()),

@@ -5,7 +5,7 @@
 const MARK = '\u2060';
 
 /** Code fences in these languages only get colours. Any other name may belong to a plugin that runs the block. */
-const PLAIN_LANGUAGES = new Set(
+export const PLAIN_LANGUAGES = new Set(
   `bash c c++ cpp cs csharp console css dart diff docker dockerfile elixir go graphql haskell html http ini java javascript
   js json jsonc jsonl jsx kotlin latex lua make makefile markdown md perl php plaintext powershell ps1 py python r rb rs ruby
   rust scala scss sh shell sql swift text toml ts tsx txt typescript xml yaml yml zsh`.split(/\s+/),
@@ -84,7 +84,7 @@ interface Stretch {
  * Splits off the bodies of code blocks that every parser reads as code, so that code copied from the note is clean:
  * a plain fence at the margin, after a blank line. From the first fence or maths block of any other form, all is prose.
  */
-function stretches(text: string): Stretch[] {
+export function stretches(text: string): Stretch[] {
   const found: Stretch[] = [];
   const fence = /```|~~~|\$\$/g;
   const block = /```([\w+]*)\n((?:(?!```|~~~)[^\r])*?\n)```(?=\n|$)/y;

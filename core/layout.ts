@@ -10,6 +10,7 @@ export const DEFAULT_AGENT = 'assistant';
 export const AGENTS_FOLDER = 'Agents';
 export const CHANNELS_FOLDER = 'Channels';
 export const MEMORY_FOLDER = 'Memory';
+export const SUGGESTIONS_FOLDER = 'Suggestions';
 export const CHAT_FOLDER = 'Chat';
 export const THREADS_FOLDER = 'Threads';
 

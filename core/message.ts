@@ -60,6 +60,13 @@ export const metaSchema = z.looseObject({
   usage: usageSchema.optional(),
   /** The files that the turn made or changed. */
   files: z.array(z.string()).optional(),
+  /** The ids of the changes that the turn made, for undo, and of the suggestions that it left. */
+  changes: z.array(z.string()).optional(),
+  suggestions: z.array(z.string()).optional(),
+  /** On an event with origin `review`: `accepted` or `rejected`. */
+  outcome: z.string().optional(),
+  /** On an event with origin `undo`: the reply that was taken back. */
+  undone: z.string().optional(),
   /** The reply is incomplete: the person stopped it, or it reached the model's output limit. */
   cut: z.string().optional(),
   /** On a notice: the agent whose turn it is about. */

@@ -43,10 +43,29 @@ export function tidyPath(typed: string): string {
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i;
 
 /** Whether `name` works as a file's name on every system and inside a wikilink. */
-export function isSafeName(name: string): boolean {
+export function isLinkableName(name: string): boolean {
   return (
-    /^[^\s.]([^]{0,78}[^\s.])?$/u.test(name) && !/[\p{Cc}/\\?<>*":|#^[\]%]/u.test(name) && !WINDOWS_DEVICE.test(name)
+    /^[^\s.](?:[^]*[^\s.])?$/u.test(name) &&
+    new TextEncoder().encode(name).length <= 250 &&
+    !/[\p{Cc}/\\?<>*":|#^[\]]|%%/u.test(name) &&
+    !WINDOWS_DEVICE.test(name)
   );
+}
+
+/** A short `isLinkableName`, for an id. */
+export function isSafeName(name: string): boolean {
+  return /^[^%]{1,80}$/u.test(name) && isLinkableName(name);
+}
+
+/** A title as a file's name, without what some system or a wikilink would not take. */
+export function nameOf(title: string): string {
+  const plain = title
+    .toWellFormed()
+    .replace(/[\p{Cc}/\\?<>*":|#^[\]\s]+|%%+/gu, ' ')
+    .replace(/ +/g, ' ');
+  const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(200));
+  const name = plain.slice(0, read).replace(/^[ .]+|[ .]+$/g, '') || 'Untitled';
+  return WINDOWS_DEVICE.test(name) ? `_${name}` : name;
 }
 
 /** A safe, lower-case file name made of the words of `title`, in any script. */

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
+import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { typingReport } from './typing.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
@@ -86,6 +87,7 @@ const grantee = { agent: z.string().optional(), channel };
 
 export const REQUESTS = {
   ...CHANNEL_REQUESTS,
+  ...REVIEW_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
   history: {
@@ -185,6 +187,8 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), channel: z.string(), message: messageSchema }),
   /** The channel's files changed in some other way (a hand edit, a sync, an import): read its history again. */
   z.object({ type: z.literal('history'), channel: z.string() }),
+  /** A suggestion came, changed or went: list them again. */
+  z.object({ type: z.literal('suggestions') }),
   /** A long job, such as a first index, named in words for people. With no `progress`, it is over. */
   z.object({ type: z.literal('progress'), task: z.string(), progress: progress.optional() }),
   /** A turn was queued, or its state changed. This replaces what is known of it. */

@@ -79,13 +79,16 @@ function findNote(sources: Sources, folder: string): string | undefined {
     .filter((entry) => entry.isFile() && isNote(entry.name))
     .map(({ name }) => `${folder}/${name}`);
   const named = notes.find((path) => fold(baseName(path)) === fold(`${baseName(folder)}.md`));
-  const configures = (path: string) => {
-    const { yaml = '' } = splitNote(sources.note(path, channelProperties).text);
-    // Any note may list `members`. `reads` alone is enough, since passing over it would open the whole vault.
-    return (
-      /^reads *:/im.test(yaml) ||
-      (/^id *:/im.test(yaml) && /^(writes|members|archived) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml))
-    );
-  };
+  const configures = (path: string) => configuresChannel(sources.note(path, channelProperties).text);
   return named !== undefined && configures(named) ? named : (notes.find(configures) ?? named);
+}
+
+/** Whether a note in a channel's folder could be taken for the channel's own. */
+export function configuresChannel(text: string): boolean {
+  const { yaml = '' } = splitNote(text.trimStart().replace(/\r\n?/g, '\n'));
+  // Any note may list `members`. `reads` alone is enough, since passing over it would open the whole vault.
+  return (
+    /^reads *:/im.test(yaml) ||
+    (/^id *:/im.test(yaml) && /^(writes|members|archived) *:|^mode *: *["']?(auto|mention)\b/im.test(yaml))
+  );
 }

@@ -1,8 +1,9 @@
 import { isAbsolute } from 'node:path';
-import { CHAT_FOLDER, THREADS_FOLDER } from '../../core/layout.ts';
+import { CHAT_FOLDER, SETTINGS_NOTE, THREADS_FOLDER } from '../../core/layout.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
-import { fold, isHidden, isWithin, tidyPath } from '../../core/paths.ts';
+import { baseName, fold, isHidden, isLinkableName, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
 import type { Vault } from '../vault/vault.ts';
+import { configuresChannel } from './channel-notes.ts';
 import type { Config } from './config.ts';
 import { compileFilter } from './places.ts';
 import { conversationAt, findConversation } from './conversations.ts';
@@ -91,20 +92,57 @@ export class Gate {
 
   /** The real path of one that an agent gave, if it may be read. The refusal does not tell whether the file exists. */
   toRead(given: string): string {
-    const typed = given.trim().replaceAll('\\', '/');
-    // Any other absolute path counts from the vault, so that no drive or network share is ever looked at.
-    const isKnown = [this.memoryFolder, this.#vault.folder.replaceAll('\\', '/')].some(
-      (folder) => isAbsolute(folder) && isWithin(typed, folder),
-    );
-    const path = this.#vault.realPath(isKnown ? typed : `./${tidyPath(typed)}`);
+    const path = this.#realPathOf(given);
     if (this.mayRead(path)) return path;
     if (this.isChat(path)) throw new Error('That is a transcript. Use read_chat or search_room.');
     throw new Error(`${given} is outside what ${this.agent.name} may read in this channel.`);
   }
 
+  /**
+   * The real path of a file that an agent means to change or make, and why that needs review, if it does. Throws when
+   * it may not even be suggested.
+   */
+  toChange(given: string): { path: string; review?: 'access' | 'place' } {
+    const path = this.#realPathOf(given);
+    const place = this.#placeOf(path);
+    if (place === 'memory') throw new Error('That is your memory. Change it with remember, and supersedes.');
+    // A second settings note could be taken for the room's.
+    const isSettings = fold(path.slice(path.indexOf('/') + 1)) === fold(SETTINGS_NOTE) && path.includes('/');
+    if ((place !== 'note' && place !== 'object') || isSettings || fold(path) === fold(this.channel.path))
+      throw new Error(`${given} is outside what ${this.agent.name} may change in this channel.`);
+    if (this.channel.archived) throw new Error(`The channel ${this.channel.name} is archived, and read-only.`);
+    // Windows drops a dot or space at a name's end, so that one spelling could stand for another.
+    for (let part = path; part !== '' && !this.#vault.stat(part); part = parentOf(part)) {
+      if (!isLinkableName(baseName(part)))
+        throw new Error(
+          `"${baseName(part)}" does not work as a name. Use up to 250 bytes, none of \\ ? < > * " : | # ^ [ ] %%, and no dot or space at either end.`,
+        );
+    }
+    if (this.agent.access === 'suggest') return { path, review: 'access' };
+    const mayWrite = place === 'object' || this.channel.writes.some((folder) => isWithin(path, folder));
+    return { path, review: mayWrite ? undefined : 'place' };
+  }
+
+  /** Throws when a file with this text, at this real path, would change the channel's settings. */
+  checkContent(path: string, text: string): void {
+    if (parentOf(path) === this.channel.folder && configuresChannel(text))
+      throw new Error(
+        "A note in the channel's folder cannot have the properties of a channel, such as reads. Leave them out, or use a subfolder.",
+      );
+  }
+
   /** The real path of a folder that an agent gave. Nothing is refused, since each file in it is judged by itself. */
   toList(given: string): string {
     return this.#vault.realPath(`./${tidyPath(given)}`);
+  }
+
+  #realPathOf(given: string): string {
+    const typed = given.trim().replaceAll('\\', '/');
+    // Any other absolute path counts from the vault, so that no drive or network share is ever looked at.
+    const isKnown = [this.memoryFolder, this.#vault.folder.replaceAll('\\', '/')].some(
+      (folder) => isAbsolute(folder) && isWithin(typed, folder),
+    );
+    return this.#vault.realPath(isKnown ? typed : `./${tidyPath(typed)}`);
   }
 
   #placeOf(real: string): Place {

@@ -15,6 +15,7 @@ import { login, model } from './model.ts';
 import { retry, say } from './say.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
+import { suggestions, undo } from './suggestions.ts';
 import { write } from './terminal.ts';
 import { threads } from './threads.ts';
 
@@ -24,6 +25,8 @@ const COMMANDS = new Map<string, Command>(
     serve,
     say,
     retry,
+    suggestions,
+    undo,
     search,
     channels,
     threads,
@@ -109,7 +112,7 @@ function help(name = ''): string {
     ? [`vaultroom ${name} ${command.usage}`, `${command.summary}.`, command.details]
     : [
         `Vaultroom ${VERSION}: a team of AI agents that lives in your vault.`,
-        [...COMMANDS].map(([known, { summary }]) => `  ${known.padEnd(10)}${summary}`).join('\n'),
+        [...COMMANDS].map(([known, { summary }]) => `  ${known.padEnd(13)}${summary}`).join('\n'),
       ];
   return `${[...parts, COMMON_HELP].filter((part) => part).join('\n\n')}\n`;
 }

@@ -13,7 +13,7 @@ import type { Vault } from '../vault/vault.ts';
 
 const request = property.properties({ channel: property.name });
 
-type Fields = Partial<Pick<Channel, 'mode' | 'members' | 'archived' | 'createdOn'>>;
+type Fields = Partial<Pick<Channel, 'mode' | 'members' | 'writes' | 'archived' | 'createdOn'>>;
 
 /** The person is its first member. Gives the channel's id. */
 export function createChannel(vault: Vault, config: Config, given: string, fields: Fields): string {

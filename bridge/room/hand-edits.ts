@@ -1,3 +1,4 @@
+import { SUGGESTIONS_FOLDER } from '../../core/layout.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
@@ -77,6 +78,8 @@ export class HandEdits {
           ),
         ),
     );
+    if (paths.some((path) => isWithin(path, `${config.root}/${SUGGESTIONS_FOLDER}`)))
+      parts.publish({ type: 'suggestions' });
     for (const channel of edited) parts.publish({ type: 'history', channel });
     if (isReconfigured || edited.size > 0) parts.resume();
     this.#tidySoon(

@@ -7,6 +7,7 @@ import type { Gate, Grant } from '../access/gate.ts';
 import { agentsOf } from '../access/members.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Harness, Progress, TurnOutcome } from '../harness/harness.ts';
+import type { Outcome } from '../objects/changes.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
 import type { OpenToolbox } from '../tools/toolbox.ts';
@@ -46,9 +47,9 @@ export interface Turn {
 /** Runs one turn, and gives what to append: the agent's reply, a notice that says why there is none, or nothing. */
 export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | undefined> {
   const re = turn.message.id;
-  const files: string[] = [];
+  const done: Outcome[] = [];
   const failed = (text: string, meta?: Partial<Meta>) =>
-    notice(text, { re, agent: turn.agent, retry: true, ...meta, files: listed(files) });
+    notice(text, { re, agent: turn.agent, retry: true, ...meta, ...recordOf(done) });
   try {
     if (turn.signal.aborted) return failed('Stopped before it began.');
     const gate = parts.gateFor(turn);
@@ -71,7 +72,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
       return reply(await answerWithoutModel(parts.search, parts.memory, gate, turn.message), { origin: 'search' });
     }
 
-    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, files);
+    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, done);
     const spent = { model, usage: outcome.usage };
     if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
     const now = lookUpConversation(parts.config(), turn.channel)?.channel;
@@ -80,11 +81,11 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     const isSilent =
       turn.unattended && outcome.end === 'done' && ['', SILENCE].includes(outcome.text.replace(/[\s.*`]/g, ''));
     if (isSilent)
-      return files.length === 0
+      return done.length === 0
         ? undefined
-        : notice(silenceOf(outcome, agent.name, files), { re, agent: agent.id, ...spent, files });
+        : notice(silenceOf(outcome, agent.name, done), { re, agent: agent.id, ...spent, ...recordOf(done) });
     if (outcome.end === 'failed') return failed(`${agent.name} could not answer. ${outcome.failure}`, spent);
-    if (outcome.text.trim() === '') return failed(silenceOf(outcome, agent.name, files), spent);
+    if (outcome.text.trim() === '') return failed(silenceOf(outcome, agent.name, done), spent);
 
     if (outcome.text.includes('[[')) await parts.catalog.ready();
     const cited = mendCitations(outcome.text, {
@@ -96,7 +97,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     const text = withinLimit(cited);
     return reply(text, {
       ...spent,
-      files: listed(files),
+      ...recordOf(done),
       cut: text !== cited ? 'length' : outcome.end === 'done' ? undefined : outcome.end,
     });
   } catch (error) {
@@ -104,7 +105,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
   }
 }
 
-async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, files: string[]) {
+async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, done: Outcome[]) {
   const promptParts = await gatherPromptParts(parts, gate, turn.message, parts.summaries);
   const read: string[] = [];
   const found: string[] = [];
@@ -117,7 +118,7 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
     },
     found: (paths) => found.push(...paths),
     read: (path) => read.push(path),
-    wrote: (path) => files.push(path),
+    changed: (outcome) => done.push(outcome),
   };
   const outcome = await harness.run({
     model,
@@ -127,18 +128,19 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
     signal: turn.signal,
     onProgress: (progress) => turn.onProgress(progress),
   });
+  const files = done.map(({ path }) => path);
   const met = [...read, ...files, ...found, ...promptParts.memories.map(({ path }) => path), ...promptParts.objects];
   // The reply may cite a file that the watcher has not reported yet.
   for (const path of new Set([...read, ...files])) parts.catalog.refresh(path);
   return { outcome, met };
 }
 
-function silenceOf({ end }: TurnOutcome, name: string, files: string[]): string {
+function silenceOf({ end }: TurnOutcome, name: string, done: Outcome[]): string {
   if (end === 'stopped') return `${name} was stopped.`;
   if (end === 'length')
     return `${name} reached the model's output limit before it had written anything. Retry, or use another model.`;
-  return files.length > 0
-    ? `${name} saved a note, and wrote no reply.`
+  return done.length > 0
+    ? `${name} saved or suggested something, and wrote no reply.`
     : `${name}'s model sent an empty reply. Retry, or use another model.`;
 }
 
@@ -147,6 +149,15 @@ function withinLimit(text: string): string {
   return text.slice(0, read);
 }
 
-function listed(files: string[]): string[] | undefined {
-  return files.length > 0 ? files : undefined;
+/** What a reply's header says of the turn's changes. */
+function recordOf(done: Outcome[]): Pick<Meta, 'files' | 'changes' | 'suggestions'> {
+  const listed = (pick: (outcome: Outcome) => string | undefined) => {
+    const values = new Set(done.flatMap((outcome) => pick(outcome) ?? []));
+    return values.size > 0 ? [...values] : undefined;
+  };
+  return {
+    files: listed(({ path, change }) => change && path),
+    changes: listed(({ change }) => change),
+    suggestions: listed(({ suggestion }) => suggestion),
+  };
 }

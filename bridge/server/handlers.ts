@@ -6,6 +6,7 @@ import type { Gate, Grant } from '../access/gate.ts';
 import { lookUpConversation } from '../access/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Device } from '../device/device.ts';
+import type { Objects } from '../objects/objects.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
 import type { RoomEvents } from '../room/edits/room-events.ts';
@@ -20,6 +21,7 @@ import { withoutPath } from '../transcript/transcripts.ts';
 import { setProperty } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
 import { channelHandlers, openConversation } from './channel-handlers.ts';
+import { reviewHandlers } from './review-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
 
@@ -29,6 +31,7 @@ interface Parts extends DoctorParts {
   /** Only a bridge that stays open has them. */
   roomEvents: RoomEvents | undefined;
   device: Device;
+  objects: Objects;
   queue: TurnQueue;
   spending: Spending;
   events: Events;
@@ -46,6 +49,7 @@ export function createHandlers(parts: Parts): Handlers {
 
   return {
     ...channelHandlers(parts),
+    ...reviewHandlers(parts),
 
     room: state,
 

@@ -5,11 +5,12 @@ import { oneLine } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Decide } from '../models/decision.ts';
+import type { Changes } from '../objects/changes.ts';
 import { showMemory } from './material.ts';
 import { willMatter } from './memory-check.ts';
 import { defineTool, type Tool } from './tool.ts';
 
-export function remember(memory: Memory, decide: Decide): Tool {
+export function remember(memory: Memory, decide: Decide, changes: Changes): Tool {
   return defineTool({
     name: 'remember',
     title: 'Remember',
@@ -33,7 +34,8 @@ export function remember(memory: Memory, decide: Decide): Tool {
       similar: z.array(z.string()).optional().describe('Near-duplicates among the other memories'),
     }),
     activity: ({ title }) => `Remembering “${oneLine(title, 80)}”`,
-    async run(note, { gate, turn }) {
+    async run(note, context) {
+      const { gate, turn } = context;
       checkLimit('MESSAGE_BYTES', Buffer.byteLength(note.body), 'The body', 'Save it as several notes.');
       const supersedes = [note.supersedes ?? []]
         .flat()
@@ -46,7 +48,7 @@ export function remember(memory: Memory, decide: Decide): Tool {
         );
       const source = turn ? sourceOf(turn.message.path, `^${turn.message.id}`) : sourceOf(gate.channel.path);
       const { path, similar, superseded, warning } = await memory.remember(gate, { ...note, supersedes }, source);
-      turn?.wrote(path);
+      changes.noteCreation(context, path);
       const text = [
         `Saved as ${path}.`,
         superseded.length > 0 && `It replaces ${superseded.join(' and ')} in recall.`,

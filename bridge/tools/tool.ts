@@ -5,6 +5,7 @@ import type { ToolListing, ToolResult } from '../../core/protocol.ts';
 import { head } from '../../core/text.ts';
 import type { Conversation } from '../access/conversations.ts';
 import type { Gate } from '../access/gate.ts';
+import type { Outcome } from '../objects/changes.ts';
 import type { StoredMessage } from '../transcript/transcripts.ts';
 
 /** What a turn learns of its tool calls. Calls from outside a turn have none. */
@@ -15,7 +16,7 @@ export interface TurnWatch {
   begins(activity: string, changes: boolean): void;
   found(paths: string[]): void;
   read(path: string): void;
-  wrote(path: string): void;
+  changed(outcome: Outcome): void;
 }
 
 export interface ToolContext {
@@ -28,6 +29,8 @@ export interface ToolContext {
 export interface Tool {
   listing(): ToolListing;
   name: string;
+  /** For a tool that needs something which comes and goes. */
+  isOffered?(): boolean;
   run(args: unknown, context: ToolContext): Promise<ToolResult>;
 }
 

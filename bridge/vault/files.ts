@@ -16,9 +16,13 @@ export function ifExists<T>(operation: () => T): T | undefined {
 }
 
 /** Replaces a file in one step: a reader or a crash sees the old content or the new, never a part. */
-export function replaceFile(file: string, content: string | Uint8Array, mode?: number): void {
+export function replaceFile(file: string, content: string | Uint8Array, mode?: number, isWanted = () => true): boolean {
   const target = ifExists(() => fs.realpathSync.native(file)) ?? file;
-  withDraft(target, content, mode ?? ifExists(() => fs.statSync(target).mode), (draft) => fs.renameSync(draft, target));
+  return withDraft(target, content, mode ?? ifExists(() => fs.statSync(target).mode), (draft) => {
+    if (!isWanted()) return false;
+    fs.renameSync(draft, target);
+    return true;
+  });
 }
 
 /** Makes a file in one step. Returns false, and changes nothing, when the name is taken. */

@@ -137,8 +137,13 @@ export class Vault {
     return createFile(this.#writable(path), content);
   }
 
-  replace(path: string, content: string | Uint8Array): void {
-    replaceFile(this.#writable(path), content);
+  /** `isWanted` is asked at the last moment. When it says no, nothing changes, and the result is false. */
+  replace(path: string, content: string | Uint8Array, isWanted?: () => boolean): boolean {
+    return replaceFile(this.#writable(path), content, undefined, isWanted);
+  }
+
+  remove(path: string): void {
+    fs.rmSync(this.#writable(path), { force: true });
   }
 
   /**

@@ -100,7 +100,7 @@ export class Feed {
   }
 
   #receive(event: RoomEvent): void {
-    if (event.type === 'room' || event.type === 'progress') return;
+    if (event.type === 'room' || event.type === 'progress' || event.type === 'suggestions') return;
     if ((event.type === 'turn' ? event.turn : event).channel !== this.#channel) return;
     const { messages, turns, latest } = this.#state;
     const without = (key: TurnKey) => turns.filter((turn) => !isSameTurn(turn, key));

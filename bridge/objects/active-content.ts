@@ -1,0 +1,92 @@
+// What in a note would run in another plugin, or load from the web, when the note is opened. An edit is judged by the
+// whole document, since it can also wake what was there: by closing a code block, or by defining an image's address.
+import { PLAIN_LANGUAGES, stretches } from '../../core/inert.ts';
+
+const CODE = 'code that another plugin may run';
+const REMOTE = 'content that may load from the web';
+
+/** Tags that do nothing without attributes. */
+const HARMLESS =
+  /^<\/?(?:b|br|code|del|details|em|hr|i|ins|kbd|li|mark|ol|p|s|small|strong|sub|summary|sup|u|ul) ?\/?>$/i;
+const AUTOLINK = /^<(?:[a-z][a-z\d+.-]+:[^\s<>]*|[\w.+-]+@[\w.-]+)>$/i;
+/** An embed of a vault's file, or an image with a plain relative path. */
+const LOCAL_IMAGE = /^!(?:\[\[[^[\]\\`<$\r\n]*\]\](?![([])|\[[^[\]\\`<\r\n]*\]\((?!\/)[\p{L}\p{M}\p{N}_%./ -]+\))/u;
+
+interface Rule {
+  kind: string;
+  /** Each match is one construct, with all that it would run or load. */
+  pattern: RegExp;
+  isHarmless?(match: RegExpExecArray): boolean;
+}
+
+/** These act even inside a code block. */
+const ANYWHERE: Rule[] = [
+  { kind: CODE, pattern: /<%[^]*?(?:%>|$)/g },
+  { kind: CODE, pattern: /\$=[^`]*/g },
+  // Dataview's inline query.
+  { kind: CODE, pattern: /`(?:`[^\n`]*\n)?\s*=(?!=)[^`]*/g },
+];
+
+const IN_PROSE: Rule[] = [
+  // Templater reads the text as it is shown.
+  { kind: CODE, pattern: /&(?:lt|#0*60|#x0*3c);?[^\s\d][^\n]*/gi },
+  { kind: CODE, pattern: /<(?:\\%|&)[^\n]*/g },
+  { kind: CODE, pattern: /\\(?:bbox|class|cssId|href|mmlToken|require|style)\b[^\n]*/g },
+  {
+    kind: REMOTE,
+    pattern: /<(?:(style|script|svg|math)\b[^]*?(?:<\/\1>|$)|[a-z](?:[^>"']|"[^"]*"?|'[^']*'?)*>?)/gi,
+    isHarmless: ([tag]) => HARMLESS.test(tag) || AUTOLINK.test(tag),
+  },
+  {
+    kind: REMOTE,
+    pattern: /!\[(?:\[[^[\]\\`<$\r\n]*\]\](?![([])|[^[\]\\`<\r\n]*\]\([^()\s]*\)|[^]*?(?:\n[\t ]*\r?\n|$))/g,
+    isHarmless: ([image]) => LOCAL_IMAGE.test(image),
+  },
+];
+
+/** Plugins show these properties as pictures. */
+const PICTURE = /^["']?[\w-]*(?:banner|cover|image|icon|poster|thumbnail)[\w-]*["']?[\t ]*:(?:.|\r?\n[\t -])*/gim;
+const FENCE = /(`{3,}|~{3,})[\t ]*([^\s`~]*)/g;
+
+/** What kind of thing `after` holds that `before` did not, in words. */
+export function gainedContent(before: string, after: string): string | undefined {
+  const gained = activeIn(after);
+  if (gained.length === 0) return undefined;
+  const known = new Map<string, number>();
+  for (const { text } of activeIn(before)) known.set(text, (known.get(text) ?? 0) + 1);
+  return gained.find(({ text }) => {
+    const left = known.get(text) ?? 0;
+    known.set(text, left - 1);
+    return left <= 0;
+  })?.kind;
+}
+
+function activeIn(note: string): { kind: string; text: string }[] {
+  const found: { kind: string; text: string }[] = [];
+  const collect = (text: string, rules: Rule[]) => {
+    for (const rule of rules)
+      for (const match of text.matchAll(rule.pattern))
+        if (!rule.isHarmless?.(match)) found.push({ kind: rule.kind, text: match[0] });
+  };
+  collect(note, ANYWHERE);
+  const text = note.replaceAll('\r\n', '\n');
+  const prose = stretches(text)
+    .map(({ start, end, isCode }) => (isCode ? '' : text.slice(start, end)))
+    .join('');
+  collect(prose, IN_PROSE);
+  // A definition gives an image elsewhere its address.
+  if (found.some(({ text }) => text.startsWith('!['))) collect(prose, [{ kind: REMOTE, pattern: /\]:\s*\S+/g }]);
+  const properties = /^\s*---[^]*?\n---/.exec(note)?.[0] ?? '';
+  collect(properties, [{ kind: REMOTE, pattern: PICTURE, isHarmless: ([line]) => !/\/\/|\\|https?:/i.test(line) }]);
+
+  const fences = new RegExp(FENCE);
+  for (let match = fences.exec(prose); match; match = fences.exec(prose)) {
+    const [, marks = '', language = ''] = match;
+    if (language === '' || PLAIN_LANGUAGES.has(language.toLowerCase())) continue;
+    const close = new RegExp(`\\n {0,3}${marks}+[\\t ]*(?=\\n|$)`, 'g');
+    close.lastIndex = fences.lastIndex;
+    fences.lastIndex = close.exec(prose) ? close.lastIndex : prose.length;
+    found.push({ kind: CODE, text: prose.slice(match.index, fences.lastIndex) });
+  }
+  return found;
+}

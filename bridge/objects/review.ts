@@ -1,0 +1,179 @@
+// Accepting and rejecting suggestions.
+import { hash } from 'node:crypto';
+import { messageOf } from '../../core/errors.ts';
+import { applyPlaced, placeHunks, type Hunk, type Placed } from '../../core/hunks.ts';
+import { MESSAGE_ID } from '../../core/message-id.ts';
+import { parentOf } from '../../core/paths.ts';
+import type { PendingSuggestion, Reviewed } from '../../core/review-protocol.ts';
+import type { Gate, Grant } from '../access/gate.ts';
+import type { Vault } from '../vault/vault.ts';
+import { diffOf } from './diffing.ts';
+import type { History } from './history.ts';
+import type { LiveFiles } from './live-files.ts';
+import type { Suggestion } from './suggestion-note.ts';
+import type { Suggestions } from './suggestions.ts';
+
+/** A suggestion's note may come from anywhere, so its kind of file is checked too. */
+const EDITABLE = /\.(?:md|csv|tsv|canvas)$/i;
+
+interface Parts {
+  vault: Vault;
+  files: LiveFiles;
+  history: History;
+  suggestions: Suggestions;
+  gateFor(grant: Grant): Gate;
+}
+
+/** `suggestion` and `files` are there when something was decided. */
+export type Decided = Reviewed & { suggestion?: Suggestion; files?: string[] };
+
+/** Names a part as the person saw it. A click that comes after the part has changed or moved decides nothing. */
+function keyOf({ line, before, after }: Hunk): string {
+  return hash('sha256', JSON.stringify([line, before, after])).slice(0, 12);
+}
+
+export class Review {
+  /** Moves a file and updates the links to it. Gives the paths that changed. */
+  move: ((from: string, to: string) => Promise<string[]>) | undefined;
+
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** A suggestion as it stands against its file now. */
+  async describe(suggestion: Suggestion): Promise<PendingSuggestion> {
+    const { hunks, ...rest } = suggestion;
+    const partsOf = (placed: Placed[]) =>
+      hunks.map((hunk, at) => {
+        const one = placed[at] ?? { state: 'conflict' };
+        return {
+          key: keyOf(hunk),
+          hunk,
+          state: one.state,
+          current: one.state === 'conflict' ? one.current : undefined,
+        };
+      });
+    try {
+      const { review } = this.#check(suggestion);
+      const text = suggestion.kind === 'edit' ? (await this.#parts.files.read(suggestion.path)).text : '';
+      const folder = review === 'place' && suggestion.kind !== 'move' ? parentOf(suggestion.path) : '';
+      return { ...rest, folder: folder || undefined, parts: partsOf(placeHunks(text, hunks, suggestion.path)) };
+    } catch (error) {
+      return { ...rest, problem: messageOf(error), parts: partsOf([]) };
+    }
+  }
+
+  /** Decides the parts with these keys, or all. Calls must not overlap. */
+  async decide(id: string, verdict: 'accept' | 'reject', keys?: string[]): Promise<Decided> {
+    const { suggestions, history } = this.#parts;
+    const suggestion = suggestions.find(id);
+    if (!suggestion) {
+      const earlier = MESSAGE_ID.test(id) ? history.of(id).verdict : undefined;
+      return earlier
+        ? { id, outcome: 'settled', left: 0, detail: `It was ${earlier} already.` }
+        : {
+            id,
+            outcome: 'refused',
+            left: 0,
+            detail: `No suggestion ${id} is pending. It may have been settled on another device.`,
+          };
+    }
+    const { hunks } = suggestion;
+    const chosen = hunks.filter((hunk) => keys?.includes(keyOf(hunk)) ?? true);
+    if (keys && chosen.length === 0)
+      return { id, outcome: 'settled', left: hunks.length, detail: 'That part is no longer pending.' };
+
+    const left = hunks.filter((hunk) => !chosen.includes(hunk));
+    let files: string[] | undefined = [];
+    let rebased: Hunk[] | undefined;
+    try {
+      if (verdict === 'accept' && left.length > 0) rebased = await this.#rebase(suggestion, chosen, left);
+      if (verdict === 'accept') files = await this.#apply(suggestion, chosen);
+    } catch (error) {
+      return { id, outcome: 'refused', left: hunks.length, detail: messageOf(error) };
+    }
+    if (!files) {
+      const detail = `${suggestion.path} has since been changed in the same place, so nothing was applied.`;
+      return { id, outcome: 'conflict', left: hunks.length, detail };
+    }
+
+    const outcome = verdict === 'accept' ? 'accepted' : 'rejected';
+    if (left.length === 0) {
+      history.record({ id, verdict: outcome });
+      suggestions.remove(id);
+    } else suggestions.save({ ...suggestion, hunks: rebased ?? left });
+    return { id, outcome, left: left.length, suggestion: { ...suggestion, hunks: chosen }, files };
+  }
+
+  /** The parts that are left, with the lines and surroundings that they will have once `chosen` are in. */
+  async #rebase({ path }: Suggestion, chosen: Hunk[], left: Hunk[]): Promise<Hunk[] | undefined> {
+    const { text } = await this.#parts.files.read(path);
+    const [some, all] = [chosen, [...chosen, ...left]].map((hunks) => merge(text, hunks, path, { adaptsEnds: true }));
+    const rebased = some === undefined || all === undefined ? [] : diffOf(some, all).hunks;
+    return rebased.length > 0 ? rebased : undefined;
+  }
+
+  /** Throws unless the agent could still suggest this. */
+  #check({ agent, channel, kind, path, to, hunks }: Suggestion): { gate: Gate; review?: string } {
+    const { vault } = this.#parts;
+    const gate = this.#parts.gateFor({ agent, channel });
+    const { path: real, review } = gate.toChange(path);
+    if (real !== path) throw new Error(`${path} now leads to ${real}.`);
+    if (kind !== 'move' && !EDITABLE.test(path)) throw new Error(`${path} is no note, sheet or canvas.`);
+    if (kind !== 'create' && !vault.stat(path)) throw new Error(`${path} has since been moved or deleted.`);
+    if (kind === 'create' && vault.stat(path) && vault.readIfPossible(path) !== textOf(hunks).replace(/^\uFEFF/, ''))
+      throw new Error(`${path} exists by now, and is not replaced.`);
+    if (to !== undefined) gate.checkContent(gate.toChange(to).path, vault.readIfPossible(path));
+    return { gate, review };
+  }
+
+  /** Gives the paths that changed, or undefined for a conflict. */
+  async #apply(suggestion: Suggestion, chosen: Hunk[]): Promise<string[] | undefined> {
+    const { files, history } = this.#parts;
+    const { id, kind, path, to = '' } = suggestion;
+    const { gate } = this.#check(suggestion);
+    if (kind === 'move') {
+      if (!this.move) throw new Error('This bridge cannot move files.');
+      const changed = await this.move(path, to);
+      history.record({ id, step: { kind, path, to } });
+      return changed;
+    }
+    if (kind === 'create') {
+      const text = textOf(chosen);
+      gate.checkContent(path, text);
+      if (files.create(path, text)) history.record({ id, step: { kind, path, hash: hash('sha256', text) } });
+      return [path];
+    }
+    const { text, before, isClean } = await files.rewrite(path, (before) => {
+      const merged = merge(before, chosen, path, { adaptsEnds: true });
+      if (merged !== undefined) gate.checkContent(path, merged);
+      return { text: merged ?? before, before, isClean: merged !== undefined };
+    });
+    if (text !== before) history.record({ id, step: { kind, path, ...diffOf(before, text) } });
+    return isClean ? [path] : undefined;
+  }
+}
+
+/** `text` with all of `hunks`, or undefined when one conflicts or a canvas would break. */
+export function merge(
+  text: string,
+  hunks: Hunk[],
+  path: string,
+  options?: { adaptsEnds: boolean },
+): string | undefined {
+  const placed = placeHunks(text, hunks, path);
+  if (placed.some(({ state }) => state === 'conflict')) return undefined;
+  try {
+    const merged = applyPlaced(text, placed, options);
+    if (/\.canvas$/i.test(path) && merged.trim() !== '') JSON.parse(merged.replace(/^\uFEFF/, ''));
+    return merged;
+  } catch {
+    return undefined;
+  }
+}
+
+function textOf(hunks: Hunk[]): string {
+  return hunks.flatMap(({ after }) => after).join('');
+}
