@@ -1,9 +1,11 @@
+import { hasConflictMarkers } from './conflict-markers.ts';
 import { defuse, restore } from './inert.ts';
 import { MESSAGE_KINDS, metaSchema, type Message, type Meta } from './message.ts';
+import { blocksOfBothSides } from './transcript-conflicts.ts';
 
 /** The part of a transcript from one header to its closing id. */
 export interface Block {
-  /** Offsets in the text. A block's slice parses on its own. */
+  /** Offsets in the text. A message's slice parses on its own, and it is the last block there. */
   start: number;
   end: number;
   /** Absent when the block is torn (it has no closing id) or its header was damaged by hand. */
@@ -36,6 +38,10 @@ function formatMeta(meta: Meta): string {
 
 /** Every block of a transcript file, in the file's order. Text between blocks is the person's, and is passed over. */
 export function parseTranscript(text: string): Block[] {
+  return hasConflictMarkers(text) ? blocksOfBothSides(text, parseBlocks) : parseBlocks(text);
+}
+
+function parseBlocks(text: string): Block[] {
   const blocks: Block[] = [];
   let open: { block: Block; kind: string; json: string; bodyStart: number } | undefined;
   for (let start = 0, end: number; start < text.length; start = end + 1) {

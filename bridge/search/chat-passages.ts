@@ -11,8 +11,10 @@ const NEWLINE = 10;
 
 /** A passage for each message from the byte `from` on, which is 0 or the end of a message. */
 export function* chatPassages(bytes: Buffer, from: number): Generator<Passage> {
-  let stretchBytes = STRETCH_BYTES;
-  for (let start = from || bomLength(bytes); start < bytes.length;) {
+  // Past a conflict marker, what a line belongs to shows only from the top of the file.
+  const isWhole = bytes.includes('<<<<<<<');
+  let stretchBytes = isWhole ? bytes.length : STRETCH_BYTES;
+  for (let start = (!isWhole && from) || bomLength(bytes); start < bytes.length;) {
     const lineEnd = bytes.indexOf(NEWLINE, start + stretchBytes);
     const stretch = bytes.subarray(start, lineEnd < 0 ? bytes.length : lineEnd);
     const text = stretch.toString();
@@ -22,7 +24,8 @@ export function* chatPassages(bytes: Buffer, from: number): Generator<Passage> {
       if (!block.message) continue;
       const blockStart = byteAt(block.start);
       parsed = byteAt(block.end);
-      if (isSpeech(block.message)) yield passageOf(block.message, start + blockStart, start + parsed);
+      if (start + parsed > from && isSpeech(block.message))
+        yield passageOf(block.message, start + blockStart, start + parsed);
     }
     if (lineEnd < 0) return;
     start += parsed;
@@ -39,7 +42,7 @@ function passageOf({ id, text, meta }: Message, start: number, end: number): Pas
 }
 
 /**
- * Turns rising offsets in `text`, each at a line's start or end, into offsets in the `bytes` that it was decoded from.
+ * Turns offsets in `text`, each at a line's start or end, into offsets in the `bytes` that it was decoded from.
  * It counts lines, because a byte that is not UTF-8 changes size when decoded.
  */
 function byteOffsets(text: string, bytes: Buffer): (offset: number) => number {
@@ -48,6 +51,8 @@ function byteOffsets(text: string, bytes: Buffer): (offset: number) => number {
   let byte = 0;
   return (offset) => {
     if (offset === text.length) return bytes.length;
+    // Blocks overlap only around conflict markers.
+    if (offset < character - 1) character = byte = 0;
     while (character < offset) {
       character = text.indexOf('\n', character) + 1;
       byte = bytes.indexOf(NEWLINE, byte) + 1;

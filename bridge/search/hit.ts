@@ -56,7 +56,7 @@ export function readDocumentHit(document: DocumentText, match: Match): Hit {
 }
 
 function readMessage(file: Readable, { source: path, start, end, score }: Match, words?: string): Hit | undefined {
-  const message = parseTranscript(file.read(start, end).toString())[0]?.message;
+  const message = parseTranscript(file.read(start, end).toString()).at(-1)?.message;
   if (!message) return undefined;
   const { id, meta } = message;
   const text = words === undefined ? message.text : excerptOf(message.text, words);

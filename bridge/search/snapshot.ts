@@ -5,7 +5,7 @@ import { FileIndex } from './file-index.ts';
 
 const FILE = 'search.index';
 /** Raise it with any change to terms, passages, prominence or the saved arrays. */
-export const VERSION = 6;
+export const VERSION = 7;
 /** Saving is worth its time once the next start would have to repeat this share of a whole build. */
 const WORTHWHILE_SHARE = 0.01;
 
