@@ -6,11 +6,15 @@ import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts'
 import { walkAll } from '../vault/walk.ts';
 import { withMeaning } from './by-meaning.ts';
 import { indexLine, listedNotes } from './index-file.ts';
+import { loggedNotes } from './log-file.ts';
 import { parseMemory, type MemoryNote } from './memory-note.ts';
+import { namesakesIn, originalOf } from './namesakes.ts';
 import { holds, supersededIn } from './standing.ts';
 
 /** Two notes seldom score exactly alike. One that a person wrote or verified wins when it is within this factor. */
 const VOUCHED_LIFT = 1.1;
+
+const DOUBLED = 'a merge has left two memories in it; the next turn or "vaultroom serve" gives each a note of its own';
 
 export const INDEX_FILE = 'index.md';
 export const LOG_FILE = 'log.md';
@@ -29,6 +33,8 @@ interface Entry {
   line?: string;
   /** For an index in a subfolder: the notes that it lists. */
   lists?: string[];
+  /** A merge has left two memories in the file. */
+  isDoubled?: boolean;
   fault?: string;
 }
 
@@ -105,6 +111,11 @@ export class Bundle {
     return new Map([...this.#entries].flatMap(([name, { line }]) => (line === undefined ? [] : [[name, line]])));
   }
 
+  /** The files in which a merge has left two memories. */
+  doubled(): string[] {
+    return [...this.#entries].flatMap(([name, { isDoubled }]) => (isDoubled ? name : []));
+  }
+
   listedBelow(): Set<string> {
     return new Set([...this.#entries.values()].flatMap(({ lists }) => lists ?? []));
   }
@@ -127,7 +138,13 @@ export class Bundle {
     if (this.#indexedFor.revision === this.revision && now < this.#indexedFor.until) return;
     const notes = this.notes();
     const superseded = supersededIn(this.folder, notes);
-    const standing = new Map([...notes].filter(([name, note]) => holds(note, now) && !superseded.has(name)));
+    const isRepeat = (name: string, { body, written }: MemoryNote) => {
+      const original = notes.get(originalOf(name) ?? '');
+      return written !== undefined && original?.written === written && original.body === body;
+    };
+    const standing = new Map(
+      [...notes].filter(([name, note]) => holds(note, now) && !superseded.has(name) && !isRepeat(name, note)),
+    );
     for (const name of this.#indexed.keys()) {
       if (standing.has(name)) continue;
       this.#index.remove(name);
@@ -149,7 +166,13 @@ export class Bundle {
       if (fold(name) === INDEX_FILE) return { stamp };
       const text = this.#vault.readTextFile(`${this.folder}/${name}`);
       if (fold(baseName(name)) === INDEX_FILE) return { stamp, lists: listedNotes(text, parentOf(name)) };
-      const note = parseMemory(name, text);
+      // A sync tool's conflicted copy of the index or the log is no memory.
+      const original = originalOf(name);
+      if (original === INDEX_FILE && text.includes('okf_version')) return { stamp };
+      if (original === LOG_FILE && loggedNotes(text).length > 0) return { stamp };
+      const [first] = namesakesIn(name, text, () => this.#vault.readIfPossible(`${this.folder}/${LOG_FILE}`)) ?? [];
+      const note = parseMemory(name, first ?? text);
+      if (first !== undefined) return { stamp, note, line: indexLine(name, note), isDoubled: true, fault: DOUBLED };
       return { stamp, note, line: indexLine(name, note), fault: note.fault };
     } catch (error) {
       return { stamp, fault: messageOf(error) };

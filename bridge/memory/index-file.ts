@@ -86,6 +86,15 @@ export function reconcileIndex(index: string | undefined, facts: IndexFacts): st
   return bom + withEntries(after, [...unlisted.values()]).join(lineEnd);
 }
 
+/** An earlier state of an index, with the lines that `current` has for these notes and no other change. */
+export function withEntriesFor(names: string[], earlier: string | undefined, current: string): string {
+  const text = earlier ?? NEW_INDEX;
+  const wanted = new Set(names.map(fold));
+  for (const listed of listedNotes(text, '')) wanted.delete(listed);
+  const added = current.split(/\r?\n/).filter((line) => wanted.has(entryTarget(line, '')?.key ?? ''));
+  return withEntries(text.split(/\r?\n/), added).join(text.includes('\r\n') ? '\r\n' : '\n');
+}
+
 /** Adds lines after the last entry under our heading, or under a new one at the end. */
 function withEntries(lines: string[], added: string[]): string[] {
   if (added.length === 0) return lines;

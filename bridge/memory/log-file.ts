@@ -7,10 +7,25 @@ export function creationLine(indexLine: string, agent: string, clock: string): s
   return `* **Creation**: ${indexLine.slice(2)} · ${agent}, ${clock}`;
 }
 
-/** The index lines that notes had when they were made, oldest first. */
-export function createdLines(log: string): string[] {
-  return [...log.matchAll(/^[-*+] \*\*Creation\*\*: (.*) · .{1,80}, [\d:]{8}\s*$/gm)]
-    .map(([, entry]) => `* ${entry}`)
+interface Logged {
+  day: string;
+  line: string;
+  /** The index line that the note had when it was made. */
+  entry: string;
+  agent: string;
+  clock: string;
+}
+
+/** The log's lines for new notes, oldest first. */
+export function loggedNotes(log: string): Logged[] {
+  let day = '';
+  return [
+    ...log.matchAll(/^\uFEFF?## (\d{4}-\d\d-\d\d)|^[-*+] \*\*Creation\*\*: (.*) · (.{1,80}), ([\d:]{8})(?=\s*$)/gm),
+  ]
+    .flatMap(([line, heading, entry, agent = '', clock = '']) => {
+      day = heading ?? day;
+      return entry === undefined ? [] : { day, line, entry: `* ${entry}`, agent, clock };
+    })
     .reverse();
 }
 

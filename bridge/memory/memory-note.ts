@@ -19,6 +19,8 @@ export interface MemoryNote {
   body: string;
   /** When it was written, if it says so. */
   written?: number;
+  /** The link to the message or channel that it came from. */
+  source?: string;
   /** What a person has to do with it, if anything. */
   vouched?: 'written' | 'verified';
   isDeprecated: boolean;
@@ -62,6 +64,7 @@ const fields = property.properties({
   status: property.items.catch([]),
   staleAfter: optionalText,
   timestamp: optionalText,
+  source: optionalText,
   generated: stamp.optional().catch({}),
   // Obsidian's editor cannot write OKF's `{by, at}`, so a ticked checkbox counts too.
   verified: z.preprocess((given) => [given].flat(), z.array(z.union([stamp, property.text]))).catch([]),
@@ -86,6 +89,7 @@ export function parseMemory(path: string, stored: string): MemoryNote {
     tags: tags.map(restore),
     body: (note.fault === undefined ? body : `${splitNote(text).yaml}\n${body}`).trim(),
     written: timeOf(generated?.at ?? given.timestamp),
+    source: given.source,
     vouched: isVerified ? 'verified' : !note.fault && (!generated || isHuman(generated.by)) ? 'written' : undefined,
     isDeprecated: given.status.some((status) => status.toLowerCase() === 'deprecated'),
     staleAfter,

@@ -10,12 +10,14 @@ import type { Device } from '../device/device.ts';
 import { withLock } from '../device/lock.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import { ifExists } from '../vault/files.ts';
+import { gitFolderOf } from '../vault/git-folder.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
 import { piecesOf } from './by-meaning.ts';
 import { indexLine, linesByPath, reconcileIndex, type IndexFacts } from './index-file.ts';
+import { hasNamesakes, keepBoth } from './keep-both.ts';
 import { isNearDuplicate } from './likeness.ts';
-import { createdLines, creationLine, withLogLine, withUnionMerge } from './log-file.ts';
+import { creationLine, loggedNotes, withLogLine, withUnionMerge } from './log-file.ts';
 import { formatMemory, parseMemory, type NewMemory, type Provenance } from './memory-note.ts';
 import { fingerprintOf, notesNamed } from './standing.ts';
 
@@ -40,6 +42,8 @@ interface Facts extends IndexFacts {
 /** Agents' memory. The gate says whose folder, and which files in it count. */
 export class Memory {
   meaning: Pick<MeaningSearch, 'closeness'> | undefined;
+  /** Hears of each two memories that the person's own merge had left in one file, once each has a note. */
+  onParted: ((paths: [string, string]) => void) | undefined;
 
   readonly #vault: Vault;
   readonly #device: Device;
@@ -72,7 +76,8 @@ export class Memory {
     if (this.#tidyAt.get(bundle) === bundle.revision) return bundle;
     this.#tidyAt.set(bundle, bundle.revision);
     try {
-      if (gate.isMemory(`${bundle.folder}/${INDEX_FILE}`) && this.#isUntidy(bundle)) {
+      if (hasNamesakes(bundle)) await this.#exclusively(() => this.#tidy(this.#parted(gate)));
+      else if (gate.isMemory(`${bundle.folder}/${INDEX_FILE}`) && this.#isUntidy(bundle)) {
         await this.#exclusively(() => this.#tidy(this.#current(gate)));
       }
     } catch (error) {
@@ -86,7 +91,7 @@ export class Memory {
     const folder = gate.memoryFolder;
     return this.#exclusively(() => {
       const time = Date.now();
-      const bundle = this.#current(gate);
+      const bundle = this.#parted(gate);
       const replaced = notesNamed(bundle, memory.supersedes ?? []);
       const similar = bundle
         .recall(`${memory.title} ${memory.body}`, SIMILAR_CANDIDATES + replaced.length)
@@ -132,6 +137,14 @@ export class Memory {
     return bundle;
   }
 
+  /** The bundle, once each of two namesakes has a note of its own. */
+  #parted(gate: Gate): Bundle {
+    const bundle = this.#current(gate);
+    if (!hasNamesakes(bundle)) return bundle;
+    for (const paths of keepBoth(this.#vault, bundle)) this.onParted?.(paths);
+    return this.#current(gate);
+  }
+
   #create(gate: Gate, bundle: Bundle, slug: string, text: string): string {
     const folder = gate.memoryFolder;
     if (!gate.isMemory(folder))
@@ -151,9 +164,22 @@ export class Memory {
     const facts = this.#facts(bundle);
     const bytes = ifExists(() => this.#vault.readBytes(`${bundle.folder}/${INDEX_FILE}`));
     const index = bytes && decodeStrictly(bytes, { keepBom: true });
-    if (reconcileIndex(index, facts) !== index) return true;
+    const isAsFound = this.#isAsFound(bundle, facts);
+    if (reconcileIndex(index, facts) !== index) return !isAsFound;
     this.#noteLines(bundle, facts);
     return false;
+  }
+
+  /** In a repository, whether no note has changed since this device first looked. Until one does, a clone stays clean. */
+  #isAsFound(bundle: Bundle, { lines, noted }: Facts): boolean {
+    if (noted.size > 0 || !gitFolderOf(this.#vault)) return false;
+    const file = linesFile(bundle, '-found');
+    const now = createHash('sha256')
+      .update([...lines.values()].sort().join('\n'))
+      .digest('hex');
+    const found = this.#device.readDerived(file, z.string());
+    if (found === undefined) this.#device.writeJson(file, now);
+    return (found ?? now) === now;
   }
 
   #tidy(bundle: Bundle): void {
@@ -173,7 +199,7 @@ export class Memory {
     return {
       lines: bundle.lines(),
       noted,
-      earlier: new Map([...linesByPath(createdLines(log)), ...noted]),
+      earlier: new Map([...linesByPath(loggedNotes(log).map(({ entry }) => entry)), ...noted]),
       listedBelow: bundle.listedBelow(),
       // Obsidian rewrites a link to start at the vault when it moves a note.
       exists: (path) => [`${bundle.folder}/${path}`, `./${path}`].some((place) => this.#vault.stat(place)),
@@ -194,6 +220,6 @@ export class Memory {
   }
 }
 
-function linesFile({ folder }: Bundle): string {
-  return `memory/${createHash('sha256').update(folder).digest('hex').slice(0, 16)}.json`;
+function linesFile({ folder }: Bundle, suffix = ''): string {
+  return `memory/${createHash('sha256').update(folder).digest('hex').slice(0, 16)}${suffix}.json`;
 }

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { baseName, fold, isWithin, withoutMd } from '../../core/paths.ts';
 import { parseWikilink } from '../../core/wikilink.ts';
 import type { MemoryNote } from './memory-note.ts';
+import { areNamesakes } from './namesakes.ts';
 
 /** Finds a superseded note again after it is renamed outside Obsidian, which would have mended the link. */
 export function fingerprintOf({ body, written }: MemoryNote): string {
@@ -41,13 +42,16 @@ export function supersededIn(folder: string, notes: ReadonlyMap<string, MemoryNo
       const linked = named.length === 1 ? named[0] : undefined;
       // A note written later has only taken over the name.
       const isLater = (notes.get(linked ?? '')?.written ?? -Infinity) > (successor.written ?? Infinity);
-      const old =
-        linked !== undefined && !isLater
-          ? linked
-          : fingerprint &&
-            (byFingerprint ??= new Map([...notes].map(([other, note]) => [fingerprintOf(note), other]))).get(
+      const holder = isLater ? undefined : notes.get(linked ?? '');
+      const printed =
+        fingerprint && (!holder || fingerprintOf(holder) !== fingerprint)
+          ? (byFingerprint ??= new Map([...notes].map(([other, note]) => [fingerprintOf(note), other]))).get(
               fingerprint,
-            );
+            )
+          : undefined;
+      // So has another clone's note with the same title, to which a merge left the name.
+      const found = notes.get(printed ?? '');
+      const old = holder && !(found && areNamesakes(holder, found)) ? linked : printed;
       if (old) replaced.get(name)?.add(old);
     });
   }
