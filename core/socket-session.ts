@@ -38,10 +38,11 @@ export class SocketSession implements Session {
     return () => this.#listeners.delete(listener);
   }
 
-  receive(text: string): void {
-    // A newer bridge may send events that this client does not know.
-    const frame = bridgeFrame.safeParse(JSON.parse(text)).data;
-    if (!frame) return;
+  /** `onOther` gets a call to a plugin, or an event that only a newer bridge knows. */
+  receive(text: string, onOther?: (frame: unknown) => void): void {
+    const parsed: unknown = JSON.parse(text);
+    const frame = bridgeFrame.safeParse(parsed).data;
+    if (!frame) return onOther?.(parsed);
     if ('event' in frame) return this.#listeners.forEach((listener) => listener(frame.event));
     const waiting = this.#waiting.get(frame.id);
     this.#waiting.delete(frame.id);

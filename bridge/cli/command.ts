@@ -3,6 +3,7 @@ import type { Session } from '../../core/protocol.ts';
 import type { Device } from '../device/device.ts';
 import type { Models } from '../models/models.ts';
 import type { PageAssets } from '../server/page.ts';
+import type { Plugins } from '../server/plugins.ts';
 import type { Vault } from '../vault/vault.ts';
 
 export interface Place {
@@ -22,6 +23,7 @@ export interface BridgeOptions extends Place {
 /** A bridge in this process. */
 export interface Bridge {
   session: Session;
+  plugins: Plugins;
   models(): Promise<Models>;
   /** Takes up the messages that are waiting. */
   resume(): void;

@@ -46,7 +46,8 @@ async function runBridge(call: Call, place: Place, port: string | undefined): Pr
   const { startServer } = await import('../server/server.ts');
   const bridge = await openHere(call, place, { holdsLock: true, staysOpen: true });
   try {
-    const server = await startServer({ session: bridge.session, page: await call.program.page(), token, ports });
+    const { session, plugins } = bridge;
+    const server = await startServer({ session, plugins, page: await call.program.page(), token, ports });
     const address = { pid: process.pid, port: server.port, token, version: VERSION };
     publishAddress(device, address);
     bridge.resume();

@@ -1,6 +1,7 @@
 import type { WebSocket } from 'ws';
 import type * as z from 'zod';
 import { messageOf, parseFields } from '../../core/errors.ts';
+import { pluginFrame, type CallFrame } from '../../core/plugin-calls.ts';
 import {
   requestFrame,
   REQUESTS,
@@ -9,18 +10,20 @@ import {
   type Params,
   type Session,
 } from '../../core/protocol.ts';
+import { PluginLine, type Plugins } from './plugins.ts';
 
 /** A client this far behind has stopped reading. It is dropped, and catches up from the transcript when it returns. */
 const BACKLOG_BYTES = 256_000_000;
 
 const PARAMS: { [M in Method]: { params: z.ZodType<Params<M>> } } = REQUESTS;
 
-/** Serves one client: its requests, and the room's events. */
-export function serveConnection(socket: WebSocket, session: Session): void {
-  const send = (frame: BridgeFrame) =>
+/** Serves one client: its requests, the room's events, and if it is a plugin, the bridge's calls to it. */
+export function serveConnection(socket: WebSocket, session: Session, plugins: Plugins): void {
+  const send = (frame: BridgeFrame | CallFrame) =>
     socket.bufferedAmount > BACKLOG_BYTES ? socket.terminate() : socket.send(JSON.stringify(frame));
   const unsubscribe = session.subscribe((event) => send({ event }));
-  socket.on('close', unsubscribe);
+  const line = new PluginLine(send);
+  socket.on('close', unsubscribe).on('close', plugins.add(line));
   // The library closes the connection after a protocol error.
   socket.on('error', () => undefined);
   socket.on('message', (data: Buffer) => {
@@ -31,6 +34,8 @@ export function serveConnection(socket: WebSocket, session: Session): void {
       return socket.close(1007, 'A frame must be JSON: {id, method, params}.');
     }
     const { id, method, params } = frame;
+    const fromPlugin = id === 0 && pluginFrame.safeParse(frame).data;
+    if (fromPlugin) return line.receive(fromPlugin);
     if (!isMethod(method)) return send({ id, error: `This bridge has no request "${method}". Update it.` });
     answer(session, method, params).then(
       (result) => send({ id, result }),

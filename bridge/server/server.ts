@@ -1,17 +1,16 @@
 import { once } from 'node:events';
 import { createServer, STATUS_CODES, type Server } from 'node:http';
 import { WebSocketServer } from 'ws';
-import { LIMITS } from '../../core/limits.ts';
+import { FRAME_BYTES } from '../../core/plugin-calls.ts';
 import type { Session } from '../../core/protocol.ts';
 import { serveConnection } from './connection.ts';
 import { refusalOf } from './guard.ts';
 import { pageResponse, type PageAssets } from './page.ts';
-
-/** JSON can spell a byte of a message in six. */
-const FRAME_BYTES = LIMITS.MESSAGE_BYTES * 8;
+import type { Plugins } from './plugins.ts';
 
 export interface ServerOptions {
   session: Session;
+  plugins: Plugins;
   page: PageAssets;
   token: string;
   /** Tried in order. 0 is any free port. */
@@ -21,6 +20,7 @@ export interface ServerOptions {
 /** The page and the socket, on one loopback port. */
 export async function startServer({
   session,
+  plugins,
   page,
   token,
   ports,
@@ -41,7 +41,7 @@ export async function startServer({
   server.on('upgrade', (request, socket, head) => {
     const status = refusalOf(request, token)?.status ?? (pathOf(request.url) === '/socket' ? undefined : 404);
     if (status === undefined)
-      return sockets.handleUpgrade(request, socket, head, (client) => serveConnection(client, session));
+      return sockets.handleUpgrade(request, socket, head, (client) => serveConnection(client, session, plugins));
     socket.on('error', () => undefined);
     socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\nContent-Length: 0\r\n\r\n`, () =>
       socket.destroy(),

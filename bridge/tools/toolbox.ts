@@ -16,9 +16,10 @@ export type OpenToolbox = (grant: Grant, turn?: TurnWatch) => Toolbox;
 export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenToolbox {
   return (grant, turn) => {
     const granted = tools.filter(({ name }) => grant.tools?.includes(name) ?? true);
+    const offered = () => granted.filter((tool) => tool.isOffered?.() ?? true);
     let calls = 0;
     return {
-      list: () => granted.map((tool) => tool.listing()),
+      list: () => offered().map((tool) => tool.listing()),
       async call(name, args) {
         try {
           if (turn && ++calls > LIMITS.TOOL_CALLS_PER_TURN) {
@@ -27,10 +28,10 @@ export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenT
             );
           }
           const tool = granted.find((candidate) => candidate.name === name);
-          if (!tool)
-            throw new Error(
-              `There is no tool ${name}. The tools are ${granted.map((other) => other.name).join(', ')}.`,
-            );
+          if (!tool) {
+            const names = offered().map((other) => other.name);
+            throw new Error(`There is no tool ${name}. The tools are ${names.join(', ')}.`);
+          }
           // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
           const gate = gateFor(grant);
           return await tool.run(args, { gate, conversation: findConversation(gate.config, grant.channel), turn });

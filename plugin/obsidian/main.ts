@@ -1,8 +1,11 @@
 import { FileSystemAdapter, Notice, Plugin } from 'obsidian';
-import type { Connection } from '../ui/connection.ts';
+import type { Attach, Connection } from '../ui/connection.ts';
 import type { Host } from '../ui/host.ts';
 import { Store } from '../ui/store.ts';
+import { attachment } from './calls/attachment.ts';
+import { runDataview } from './calls/dataview.ts';
 import { CHAT_ICON, CHAT_VIEW, ChatView } from './chat-view.tsx';
+import { OpenEditors } from './editor/open-editors.ts';
 import { holdsRoom } from './holds-room.ts';
 import { Launcher } from './launch/launcher.ts';
 import { obsidianHost } from './obsidian-host.ts';
@@ -37,12 +40,30 @@ export default class VaultroomPlugin extends Plugin {
     this.register(connection.follow(() => outbox.flush()));
     this.registerEditorExtension(watchTyping((report) => outbox.send(report)));
 
+    const attach = this.#answerCalls();
     const life = new AbortController();
     this.register(() => life.abort());
-    this.app.workspace.onLayoutReady(() => void this.#supervise(host, life.signal));
+    this.app.workspace.onLayoutReady(() => void this.#supervise(host, attach, life.signal));
   }
 
-  async #supervise(host: Host, signal: AbortSignal): Promise<void> {
+  #answerCalls(): Attach {
+    const { vault } = this.app;
+    const editors = new OpenEditors(vault);
+    this.registerEditorExtension(editors.extension);
+    this.registerEvent(vault.on('rename', () => editors.announce()));
+    // A file that cannot be read stays unsaved, and the next call gives the cause.
+    this.registerEvent(vault.on('modify', ({ path }) => editors.compare(path).catch(() => undefined)));
+    return attachment(
+      {
+        readEditor: async ({ path }) => ({ text: await editors.read(path) }),
+        writeEditor: async ({ path, before, after }) => ({ written: await editors.write(path, before, after) }),
+        dataview: (params) => runDataview(window.DataviewAPI, params),
+      },
+      editors.typedIn,
+    );
+  }
+
+  async #supervise(host: Host, attach: Attach, signal: AbortSignal): Promise<void> {
     const { vault } = this.app;
     const { connection } = host;
     if (!(vault.adapter instanceof FileSystemAdapter)) {
@@ -50,7 +71,7 @@ export default class VaultroomPlugin extends Plugin {
     }
     const launcher = new Launcher(vault.adapter.getBasePath(), () => host.load(NODE_PATH));
     const hasRoom = () => holdsRoom(vault);
-    await new Supervisor({ launcher, connection, hasRoom, version: this.manifest.version, signal }).run();
+    await new Supervisor({ launcher, connection, hasRoom, attach, version: this.manifest.version, signal }).run();
   }
 
   async #openChat(): Promise<void> {

@@ -1,7 +1,7 @@
 import { socketUrl, type Address } from '../../core/device-folder.ts';
 import { messageOf } from '../../core/errors.ts';
 import { DEFAULT_ROOT } from '../../core/layout.ts';
-import { pause, stayConnected, type Connection, type Offline } from '../ui/connection.ts';
+import { pause, stayConnected, type Attach, type Connection, type Offline } from '../ui/connection.ts';
 import type { Store } from '../ui/store.ts';
 import type { Launcher } from './launch/launcher.ts';
 
@@ -16,6 +16,7 @@ interface Parts {
   connection: Store<Connection>;
   hasRoom: () => Promise<boolean>;
   version: string;
+  attach: Attach;
   /** Aborts when the plugin unloads. */
   signal: AbortSignal;
 }
@@ -101,12 +102,12 @@ export class Supervisor {
   }
 
   #stayWith(address: Address): Promise<boolean> {
-    const { connection, version, signal } = this.#parts;
+    const { connection, version, signal, attach } = this.#parts;
     const warning =
       address.version === version
         ? undefined
         : `The running bridge is version ${address.version}, and this plugin is ${version}. Stop that bridge, and the plugin starts its own.`;
-    return stayConnected(socketUrl(address), connection, { signal, warning });
+    return stayConnected(socketUrl(address), connection, { signal, warning, attach });
   }
 
   /** Waits for the person, who may also start a bridge themselves. */

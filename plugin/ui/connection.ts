@@ -19,6 +19,9 @@ export interface Offline {
   action?: { label: string; run: () => void };
 }
 
+/** Makes an open connection a plugin's, which the bridge may call. */
+export type Attach = (send: (frame: string) => void) => { receive: (frame: unknown) => void; close: () => void };
+
 const OPEN_TIMEOUT_MS = 10_000;
 
 /**
@@ -28,7 +31,7 @@ const OPEN_TIMEOUT_MS = 10_000;
 export function stayConnected(
   url: string,
   connection: Store<Connection>,
-  { signal, warning }: { signal?: AbortSignal; warning?: string } = {},
+  { signal, warning, attach }: { signal?: AbortSignal; warning?: string; attach?: Attach } = {},
 ): Promise<boolean> {
   if (signal?.aborted) return Promise.resolve(false);
   return new Promise((resolve) => {
@@ -37,20 +40,23 @@ export function stayConnected(
     const close = () => socket.close();
     const timer = window.setTimeout(close, OPEN_TIMEOUT_MS);
     let hasAnswered = false;
+    let attached: ReturnType<Attach> | undefined;
     const show = (room: RoomState) => {
       hasAnswered = true;
       connection.set({ state: 'online', session, room, warning });
     };
     signal?.addEventListener('abort', close);
     session.subscribe((event) => event.type === 'room' && show(event.room));
-    socket.onmessage = ({ data }) => session.receive(String(data));
+    socket.onmessage = ({ data }) => session.receive(String(data), attached?.receive);
     socket.onopen = () => {
       window.clearTimeout(timer);
+      attached = attach?.((frame) => socket.send(frame));
       session.request('room', {}).then(show, close);
     };
     socket.onclose = () => {
       window.clearTimeout(timer);
       signal?.removeEventListener('abort', close);
+      attached?.close();
       session.closed();
       resolve(hasAnswered);
     };
