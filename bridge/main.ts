@@ -15,6 +15,7 @@ import { Memory } from './memory/memory.ts';
 import { decisionNode } from './models/decision.ts';
 import type { Models } from './models/models.ts';
 import { NoteFacts } from './notes/note-facts.ts';
+import { moveNote } from './objects/doc/move-note.ts';
 import { openObjects } from './objects/objects.ts';
 import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
@@ -30,6 +31,7 @@ import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
 import { dataviewQuery } from './tools/dataview-query.ts';
+import { docTools } from './tools/doc-tools.ts';
 import { listNotes } from './tools/list-notes.ts';
 import { noteLinks } from './tools/note-links.ts';
 import { readChat } from './tools/read-chat.ts';
@@ -69,6 +71,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const objects = openObjects({ vault, catalog, device, config, gateFor });
   const { changes } = objects;
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
+  objects.review.move = (from, to) => moveNote({ ...library, changes, config }, from, to);
   const tools = [
     searchRoom(search, vault),
     readChat(vault, transcripts),
@@ -78,6 +81,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     dataviewQuery({ vault, catalog, plugins }),
     recallMemory(memory),
     remember(memory, decide, changes),
+    ...docTools({ vault, catalog, changes }),
   ];
   const openToolbox = toolboxes(tools, gateFor);
 

@@ -8,7 +8,7 @@ import { kindOf } from '../documents/part.ts';
 import type { Catalog } from '../vault/catalog.ts';
 
 /** A wikilink (group 1), or the address of a Markdown link, in angle brackets (2) or bare (3). */
-const LINK =
+export const LINK =
   /\[\[([^[\]\r\n]{1,1000})\]\]|\]\((?:<([^<>\r\n]{1,1000})>|((?:[^\s()]|\([^\s()]{0,200}\)){1,1000}))(?: "[^"\n]{0,200}")?\)/g;
 
 export function mayHoldLinks(path: string): boolean {

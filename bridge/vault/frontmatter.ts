@@ -1,6 +1,7 @@
 // The only module that may import gray-matter, which runs a note's `---js` block unless it is stopped.
 import matter from 'gray-matter';
-import { isMap, isNode, parseDocument, stringify, type Document } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, stringify, type Document } from 'yaml';
+import { fold } from '../../core/paths.ts';
 
 /** From a first line of `---` alone to the next such line. Blank lines above it are a slip that loses no property. */
 const FRONTMATTER = /^(\s*---[\t ]*\r?\n)(|[^]*?\n)---[\t ]*(?:\r?\n|$)/;
@@ -36,31 +37,104 @@ export function formatNote(properties: Record<string, unknown>, body: string): s
   return `---\n${formatYaml(properties)}---\n${body === '' ? '' : `\n${body.replace(/\n?$/, '\n')}`}`;
 }
 
-/** Sets one property to a line of text, a checkbox or a list. Every other byte of the note stays. */
-export function setProperty(text: string, key: string, value: string | boolean | string[]): string {
-  if (text.includes('\r') && !text.includes('\n'))
-    return setProperty(text.replaceAll('\r', '\n'), key, value).replaceAll('\n', '\r');
-  const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
-  const line = formatYaml({ [key]: value })
-    .trimEnd()
-    .replaceAll('\n', lineEnd);
+export type PropertyValue = string | number | boolean | (string | number)[];
+
+/** Sets one property. Every other byte of the note stays. */
+export function setProperty(text: string, key: string, value: PropertyValue): string {
+  return editProperty(text, key, (old) => {
+    // Obsidian takes a day or a time for one only without quotes, and a day is text to every YAML 1.2 reader.
+    const isTime = typeof value === 'string' && /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d)?)?$/.test(value);
+    const isInline = Array.isArray(value) && isSeq(old?.node) && old.node.flow && old.node.items.length > 0;
+    const written = isTime ? ` ${value}` : isInline ? ` [${value.map(formatItem).join(', ')}]` : formatValue(value);
+    return `${old?.name ?? formatItem(key)}:${written}`;
+  });
+}
+
+/** Takes a property's lines out. A note without it stays as it is. */
+export function removeProperty(text: string, key: string): string {
+  return editProperty(text, key, () => undefined);
+}
+
+/** Adds an item to a list, unless it is there. The other items stay as typed, and one value becomes the first of them. */
+export function addToProperty(text: string, key: string, item: string): string {
+  return editProperty(text, key, (old) => {
+    const added = formatItem(item);
+    if (!old) return `${formatItem(key)}:\n  - ${added}`;
+    const { name, node, source } = old;
+    const items = isSeq(node) ? node.items : isScalar(node) && node.value !== null ? [node] : [];
+    if (items.some((other) => isScalar(other) && other.value === item)) return source;
+    if (isSeq(node) && node.flow)
+      return source.replace(/,?(\s*)\]$/, (_, gap) => `${items.length ? ', ' : ''}${added}${gap}]`);
+    if (isSeq(node)) return `${source}\n${/^ *(?=-)/m.exec(source)?.[0] ?? '  '}- ${added}`;
+    if (isMap(node) || isAlias(node)) throw new YamlFault(`${key} is not a list; set its value`);
+    const first = items.map((other) => `\n  - ${formatItem(String(other))}`);
+    return `${name}:${first.join('')}\n  - ${added}`;
+  });
+}
+
+interface Property {
+  /** Its key, and all of it, as typed. */
+  name: string;
+  source: string;
+  node: unknown;
+}
+
+/** Replaces a property's source with what `write` gives; undefined removes it. Throws when the YAML is not valid. */
+function editProperty(text: string, key: string, write: (old?: Property) => string | undefined): string {
+  if (/^\s*---[\t ]*\r(?!\n)/.test(text) && !text.includes('\n'))
+    return editProperty(text.replaceAll('\r', '\n'), key, write).replaceAll('\n', '\r');
+  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  const fit = (source: string) => source.replace(/\r?\n/g, lineEnd);
   const [, opening, yaml] = FRONTMATTER.exec(text) ?? [];
   if (opening === undefined || yaml === undefined) {
-    return text.replace(/^\uFEFF?/, (bom) => bom + ['---', line, '---', ''].join(lineEnd));
+    const source = write();
+    if (source === undefined) return text;
+    if (/^\s*---[\t ]*[\r\n]+[\w-]+:\s/.test(text))
+      throw new YamlFault('the properties that start at line 1 have no closing line of ---; mend it');
+    return text.replace(/^\uFEFF?/, (bom) => bom + fit(`---\n${source}\n---\n`));
   }
-  const { contents } = parseYaml(`\n${yaml}`);
+  const { contents } = parseYaml(`\n${plainSpaces(yaml)}`);
   if (isMap(contents) && contents.flow)
     throw new YamlFault('the properties are written in braces; put each on a line of its own');
-  const pair = isMap(contents)
-    ? contents.items.find((item) => String(item.key).toLowerCase() === key.toLowerCase())
-    : undefined;
-  const splice = (from: number, to: number, inserted: string) => text.slice(0, from) + inserted + text.slice(to);
-  const yamlEnd = opening.length + yaml.length;
-  if (!isNode(pair?.key) || !pair.key.range) return splice(yamlEnd, yamlEnd, line + lineEnd);
-  const start = opening.length - 1 + pair.key.range[0];
-  const end = opening.length - 1 + ((isNode(pair.value) && pair.value.range?.[1]) || pair.key.range[1]);
-  const old = text.slice(start, end).trimEnd();
-  return splice(start, start + old.length, text[start + old.length] === '#' ? `${line} ` : line);
+  const pairs = isMap(contents) ? contents.items : [];
+  const pair =
+    pairs.find((item) => String(item.key) === key) ?? pairs.find((item) => fold(String(item.key)) === fold(key));
+  const indent = /^ *(?=[^\s#])/m.exec(yaml)?.[0] ?? '';
+  const splice = (from: number, to: number, inserted: string) => {
+    const edited = text.slice(0, from) + inserted + text.slice(to);
+    // As when the old value has an anchor that another property refers to.
+    if (parseNote(edited).fault && !parseNote(text).fault) throw new YamlFault(`other properties depend on ${key}`);
+    return edited;
+  };
+  if (!isNode(pair?.key) || !pair.key.range) {
+    const [source, yamlEnd] = [write(), opening.length + yaml.length];
+    return source === undefined ? text : splice(yamlEnd, yamlEnd, fit(`${source.replace(/^/gm, indent)}\n`));
+  }
+  const at = (offset: number) => opening.length - 1 + offset;
+  const start = at(pair.key.range[0]);
+  const old = text.slice(start, at((isNode(pair.value) && pair.value.range?.[1]) || pair.key.range[1])).trimEnd();
+  const end = start + old.length;
+  const source = write({ name: text.slice(start, at(pair.key.range[1])), source: old, node: pair.value });
+  if (source === undefined) return splice(text.lastIndexOf('\n', start) + 1, text.indexOf('\n', end) + 1, '');
+  if (source.startsWith(old) && /^(\n|$)/.test(source.slice(old.length)))
+    return splice(end, end, fit(source.slice(old.length)));
+  return splice(start, end, fit(source) + (text[end] === '#' ? ' ' : ''));
+}
+
+/** What follows a key's colon. Text stays on one line, so that a comment after it stays a comment. */
+function formatValue(value: PropertyValue): string {
+  if (Array.isArray(value)) return value.map((item) => `\n  - ${formatScalar(item)}`).join('') || ' []';
+  return value === '' ? '' : ` ${formatScalar(value)}`;
+}
+
+function formatScalar(value: string | number | boolean): string {
+  if (typeof value === 'string' && /[\r\n]/.test(value)) return JSON.stringify(value);
+  return formatYaml({ a: value }).slice('a: '.length, -1);
+}
+
+/** A scalar that is also safe as a key, and between brackets. */
+function formatItem(value: string | number): string {
+  return typeof value === 'string' && /[,[\]{}]/.test(value) ? JSON.stringify(value) : formatScalar(value);
 }
 
 /** Text copied from a web page has no-break spaces where YAML needs plain ones: in indents, and after a key or a dash. */

@@ -34,7 +34,7 @@ test.each([
   ],
   ['---\nmodel:\nz: 1\n---\n', '---\nmodel: c/d\nz: 1\n---\n'],
   ['---\nmodel: # none yet\nz: 1\n---\n', '---\nmodel: c/d # none yet\nz: 1\n---\n'],
-  ['---\nModel:\n  - a\n  - b\nz: 1\n---\n', '---\nmodel: c/d\nz: 1\n---\n'],
+  ['---\nModel:\n  - a\n  - b\nz: 1\n---\n', '---\nModel: c/d\nz: 1\n---\n'],
   ['\uFEFF---\r\nz: 1\r\n---\r\nx', '\uFEFF---\r\nz: 1\r\nmodel: c/d\r\n---\r\nx'],
   ['\n---\nz: 1\n---\n', '\n---\nz: 1\nmodel: c/d\n---\n'],
   ['x', '---\nmodel: c/d\n---\nx'],

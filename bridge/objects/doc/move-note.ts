@@ -1,0 +1,96 @@
+// An accepted move, and its undo: the file is renamed, and the vault's links follow.
+import { messageOf } from '../../../core/errors.ts';
+import { CHAT_FOLDER, SETTINGS_NOTE, SUGGESTIONS_FOLDER, THREADS_FOLDER } from '../../../core/layout.ts';
+import { baseName, fold, isNote, isWithin, withoutMd } from '../../../core/paths.ts';
+import type { Config } from '../../access/config.ts';
+import { mayHoldLinks } from '../../notes/links.ts';
+import type { Library } from '../../notes/listing.ts';
+import { moveFile } from '../../vault/move-file.ts';
+import type { Changes } from '../changes.ts';
+import { meaningOf, newTarget, type Meaning } from './new-target.ts';
+import { relinkCanvas, relinkNote, type Retarget } from './relink.ts';
+
+interface Parts extends Library {
+  changes: Pick<Changes, 'rewrite'>;
+  config(): Config;
+}
+
+/** Gives the paths changed. When a note that links to the file cannot be written, all is put back and it throws. */
+export async function moveNote(parts: Parts, from: string, to: string): Promise<string[]> {
+  const { vault, catalog, changes } = parts;
+  const config = parts.config();
+  const moved = (path: string) => (path.normalize() === from.normalize() ? to : path);
+  const relink = (source: string, text: string, retarget: Retarget) =>
+    isNote(source)
+      ? relinkNote(text, retarget, { keepProperties: holdsSettings(config, source) })
+      : relinkCanvas(text, retarget, moved);
+  const rename = (old: string, fresh: string) => {
+    moveFile(vault, old, fresh);
+    for (const path of [old, fresh]) catalog.refresh(path);
+  };
+
+  const meanings = new Map<string, Map<string, Meaning | undefined>>();
+  for (const source of await sourcesFor(parts, config, from, to)) {
+    const known = new Map<string, Meaning | undefined>();
+    relink(
+      source,
+      vault.readIfPossible(source),
+      (target) => void known.set(target, meaningOf(catalog, target, source)),
+    );
+    meanings.set(source, known);
+  }
+
+  rename(from, to);
+  const written: { path: string; before: string; after: string }[] = [];
+  for (const [source, known] of meanings) {
+    const path = moved(source);
+    const change = (text: string) =>
+      relink(source, text, (target, kind) => {
+        const meaning = known.get(target);
+        return meaning && newTarget(catalog, { target, kind, source, meaning }, moved);
+      });
+    const saved = vault.readIfPossible(path);
+    if (change(saved) === saved) continue;
+    const write = { path, before: '', after: '' };
+    try {
+      await changes.rewrite(path, (before) => Object.assign(write, { before, after: change(before) }).after);
+      written.push(write);
+    } catch (error) {
+      for (const { path, before, after } of written)
+        await changes.rewrite(path, (text) => (text === after ? before : text));
+      rename(to, from);
+      throw new Error(`Nothing was moved, since the links in ${source} cannot be updated: ${messageOf(error)}`, {
+        cause: error,
+      });
+    }
+  }
+  return [...new Set([from, to, ...written.map(({ path }) => path)])];
+}
+
+/** The moved file, every canvas, and the notes that may link to a file with the old name or the new. */
+async function sourcesFor({ catalog, facts }: Parts, config: Config, from: string, to: string): Promise<string[]> {
+  // A command may have no watcher, and the watcher may be behind.
+  await catalog.ready();
+  await catalog.scan();
+  const names = [from, to].map((path) => fold(withoutMd(baseName(path))));
+  const paths = [...catalog.files.keys()].filter((path) => mayHoldLinks(path) && !isRecord(config, path));
+  return facts.filter(
+    paths,
+    ({ links }, path) =>
+      path === from || !isNote(path) || names.some((name) => links.replaceAll("''", "'").includes(name)),
+  );
+}
+
+/** Transcripts and suggestions say what was written at the time. */
+function isRecord({ root }: Config, path: string): boolean {
+  if (!isWithin(path, root)) return false;
+  return (
+    isWithin(path, `${root}/${SUGGESTIONS_FOLDER}`) ||
+    new RegExp(`^/Channels/[^/]+/(${CHAT_FOLDER}|${THREADS_FOLDER})/`).test(path.slice(root.length))
+  );
+}
+
+/** Their properties say what agents may touch, so a name that an agent chose does not go into them. */
+function holdsSettings({ root, agents, channels }: Config, path: string): boolean {
+  return path === `${root}/${SETTINGS_NOTE}` || [...agents, ...channels].some((note) => note.path === path);
+}
