@@ -70,6 +70,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
 
   const objects = openObjects({ vault, catalog, device, config, gateFor });
   const { changes } = objects;
+  changes.editor = plugins.editor;
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   objects.review.move = (from, to) => moveNote({ ...library, changes, config }, from, to);
   const tools = [
