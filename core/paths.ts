@@ -59,10 +59,7 @@ export function isSafeName(name: string): boolean {
 
 /** A title as a file's name, without what some system or a wikilink would not take. */
 export function nameOf(title: string): string {
-  const plain = title
-    .toWellFormed()
-    .replace(/[\p{Cc}/\\?<>*":|#^[\]\s]+|%%+/gu, ' ')
-    .replace(/ +/g, ' ');
+  const plain = title.replace(/[\p{Cc}\p{Cs}/\\?<>*":|#^[\]\s]+|%%+/gu, ' ').replace(/ +/g, ' ');
   const { read } = new TextEncoder().encodeInto(plain, new Uint8Array(200));
   const name = plain.slice(0, read).replace(/^[ .]+|[ .]+$/g, '') || 'Untitled';
   return WINDOWS_DEVICE.test(name) ? `_${name}` : name;

@@ -5,9 +5,8 @@ import { PLAIN_LANGUAGES, stretches } from '../../core/inert.ts';
 const CODE = 'code that another plugin may run';
 const REMOTE = 'content that may load from the web';
 
-/** Tags that do nothing without attributes. */
-const HARMLESS =
-  /^<\/?(?:b|br|code|del|details|em|hr|i|ins|kbd|li|mark|ol|p|s|small|strong|sub|summary|sup|u|ul) ?\/?>$/i;
+/** Without attributes a tag loads nothing. Dataview reads what stands in `code`. */
+const HARMLESS = /^<(?!code\b)[a-z][a-z\d]* ?\/?>$/i;
 const AUTOLINK = /^<(?:[a-z][a-z\d+.-]+:[^\s<>]*|[\w.+-]+@[\w.-]+)>$/i;
 /** An embed of a vault's file, or an image with a plain relative path. */
 const LOCAL_IMAGE = /^!(?:\[\[[^[\]\\`<$\r\n]*\]\](?![([])|\[[^[\]\\`<\r\n]*\]\((?!\/)[\p{L}\p{M}\p{N}_%./ -]+\))/u;
@@ -24,12 +23,13 @@ const ANYWHERE: Rule[] = [
   { kind: CODE, pattern: /<%[^]*?(?:%>|$)/g },
   { kind: CODE, pattern: /\$=[^`]*/g },
   // Dataview's inline query.
-  { kind: CODE, pattern: /`(?:`[^\n`]*\n)?\s*=(?!=)[^`]*/g },
+  { kind: CODE, pattern: /`(?:`[^\n`]*\n)?[\s>]*=(?!=)[^`]*/g },
+  { kind: CODE, pattern: /\n[\t >]*=(?![=>])[^]*?(?=\n[\t >]*\r?\n|$)/g },
 ];
 
 const IN_PROSE: Rule[] = [
   // Templater reads the text as it is shown.
-  { kind: CODE, pattern: /&(?:lt|#0*60|#x0*3c);?[^\s\d][^\n]*/gi },
+  { kind: CODE, pattern: /&(?:lt|#0*60|#x0*3c);?[%\\&][^\n]*/gi },
   { kind: CODE, pattern: /<(?:\\%|&)[^\n]*/g },
   { kind: CODE, pattern: /\\(?:bbox|class|cssId|href|mmlToken|require|style)\b[^\n]*/g },
   {
@@ -68,11 +68,8 @@ function activeIn(note: string): { kind: string; text: string }[] {
       for (const match of text.matchAll(rule.pattern))
         if (!rule.isHarmless?.(match)) found.push({ kind: rule.kind, text: match[0] });
   };
-  collect(note, ANYWHERE);
-  const text = note.replaceAll('\r\n', '\n');
-  const prose = stretches(text)
-    .map(({ start, end, isCode }) => (isCode ? '' : text.slice(start, end)))
-    .join('');
+  collect(/^\s*=/.test(note) ? `\n${note}` : note, ANYWHERE);
+  const prose = proseOf(note.replaceAll('\r\n', '\n'));
   collect(prose, IN_PROSE);
   // A definition gives an image elsewhere its address.
   if (found.some(({ text }) => text.startsWith('!['))) collect(prose, [{ kind: REMOTE, pattern: /\]:\s*\S+/g }]);
@@ -89,4 +86,16 @@ function activeIn(note: string): { kind: string; text: string }[] {
     found.push({ kind: CODE, text: prose.slice(match.index, fences.lastIndex) });
   }
   return found;
+}
+
+/** The note without the bodies of its plain code blocks, up to where something could make a fence be none. */
+function proseOf(note: string): string {
+  let prose = '';
+  for (const { start, end, isCode } of stretches(note)) {
+    const part = note.slice(start, end);
+    const isDoubtful = isCode ? /%%|^---/m.test(part) : /<(?:pre|textarea|\?|!(?!--.*-->))/i.test(part);
+    if (isDoubtful) return prose + note.slice(start);
+    if (!isCode) prose += part;
+  }
+  return prose;
 }

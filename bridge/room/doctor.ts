@@ -7,6 +7,7 @@ import { gatesOfAgents } from '../access/gate.ts';
 import type { Models } from '../models/models.ts';
 import { describeMeaning } from '../search/meaning/describe.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
+import type { Objects } from '../objects/objects.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { Stores } from './gather.ts';
 
@@ -15,6 +16,7 @@ type Check = Result<'doctor'>['checks'][number];
 export interface DoctorParts extends Stores {
   config(): Config;
   search: VaultSearch;
+  objects: Objects;
   meaning: MeaningSearch;
   models(): Promise<Models>;
   harnesses: ReadonlyMap<string, unknown>;
@@ -35,6 +37,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
   const unknownHarnesses = config.agents
     .filter(({ harness }) => !parts.harnesses.has(harness))
     .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
+  const pending = parts.objects.suggestions.list();
   const index = await search.status();
   const meaning = await parts.meaning.status({});
   const memories = gatesOfAgents(vault, config).map((gate) => ({ gate, ...memory.status(gate) }));
@@ -68,6 +71,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     ),
     ...(await checkModels(parts, config)),
     ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
+    ...report('suggestions', 'warn', pending.problems, `${pending.suggestions.length} pending`),
     ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
     ...report(
       'search',

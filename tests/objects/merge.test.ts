@@ -1,0 +1,184 @@
+import * as fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { gainedContent } from '../../bridge/objects/active-content.ts';
+import { diffOf } from '../../bridge/objects/diffing.ts';
+import { merge } from '../../bridge/objects/review.ts';
+import { formatSuggestion, parseSuggestion } from '../../bridge/objects/suggestion-note.ts';
+import { trickyText } from '../support/texts.ts';
+
+const RUNS = { seed: 5, numRuns: 3000 };
+const linesWith = (ends) =>
+  fc
+    .array(fc.tuple(fc.constantFrom('', 'a', 'a', 'b', 'a b', '- [ ] c', '😀'), fc.constantFrom(...ends)), {
+      maxLength: 25,
+      size: 'max',
+    })
+    .map((lines) => lines.flat().join(''));
+const edited = (texts) =>
+  fc
+    .tuple(
+      texts,
+      fc.array(
+        fc.tuple(
+          fc.nat(),
+          fc.nat(6),
+          texts.map((text) => text.slice(0, 5)),
+        ),
+        { maxLength: 3 },
+      ),
+    )
+    .map(([text, edits]) => [
+      text,
+      edits.reduce(
+        (result, [at, cut, added]) =>
+          [...result].toSpliced(at % (result.length + 1), cut, added.toWellFormed()).join(''),
+        text,
+      ),
+    ]);
+
+test('a change and its undo give the exact bytes', async () => {
+  await fc.assert(
+    fc.property(
+      edited(linesWith(['\n', '\n', '\r\n', '\r', ''])),
+      fc.constantFrom('', '\uFEFF'),
+      ([one, other], bom) => {
+        const { hunks, undo } = diffOf(bom + one, bom + other);
+        expect(merge(bom + one, hunks, 'a.md')).toBe(bom + other);
+        expect(merge(bom + other, undo, 'a.md')).toBe(bom + one);
+      },
+    ),
+    RUNS,
+  );
+});
+
+test('any change survives its note, which stays inert, also when git turns its line ends', async () => {
+  const texts = fc.array(trickyText, { maxLength: 4 }).map((parts) =>
+    parts
+      .join('\n')
+      .toWellFormed()
+      .replace(/[\r\uFEFF]/g, ''),
+  );
+  await fc.assert(
+    fc.property(edited(texts), fc.boolean(), ([before, after], isCrlf) => {
+      const suggestion = {
+        id: 'x',
+        kind: 'edit',
+        path: '<% a %>.md',
+        agent: 'a',
+        channel: 'c',
+        created: 't',
+        why: 'So.',
+        hunks: diffOf(before, after).hunks,
+      };
+      const note = formatSuggestion(suggestion);
+      expect(parseSuggestion('x', isCrlf ? note.replaceAll('\n', '\r\n') : note)).toEqual(suggestion);
+      expect(note).not.toMatch(/<%|\$=/);
+    }),
+    { ...RUNS, numRuns: 500 },
+  );
+});
+
+test('changes to different lines of a note always merge, in either order', async () => {
+  const action = fc.constantFrom(
+    'keep',
+    'keep',
+    'keep',
+    'keep',
+    'ours',
+    'theirs',
+    'ours adds',
+    'theirs adds',
+    'ours cuts',
+    'theirs cuts',
+  );
+  let merged = 0;
+  await fc.assert(
+    fc.property(fc.array(action, { minLength: 1, maxLength: 20, size: 'max' }), (actions) => {
+      const textBy = (...sides) =>
+        actions
+          .map((one, n) => {
+            const [side, verb] = one.split(' ');
+            if (!sides.includes(side)) return `line${n} text${n}\n`;
+            return verb === 'cuts' ? '' : verb === 'adds' ? `line${n} text${n}\nnew${n}\n` : `line${n} ${side}${n}\n`;
+          })
+          .join('');
+      const result = merge(textBy('ours'), diffOf(textBy(), textBy('theirs')).hunks, 'a.md');
+      const isApart = actions.every((one, n) => one === 'keep' || (actions[n + 1] ?? 'keep') === 'keep');
+      if (result === undefined && !isApart) return;
+      merged++;
+      expect(result).toBe(textBy('ours', 'theirs'));
+    }),
+    RUNS,
+  );
+  expect(merged).toBeGreaterThan(RUNS.numRuns / 2);
+});
+
+describe('a three-way merge', () => {
+  const list = (...lines) => `${lines.join('\n')}\n`;
+  test.each([
+    [
+      'other words of one line',
+      'The red car is fast.\n',
+      'The blue car is fast.\n',
+      'The red car is slow.\n',
+      'The blue car is slow.\n',
+    ],
+    ['the same word', 'Rent: 900\n', 'Rent: 950\n', 'Rent: 990\n', undefined],
+    ['two parts of one figure', 'Cost 1,240\n', 'Cost 2,240\n', 'Cost 1,250\n', undefined],
+    ['the same change', 'a\nb\n', 'a\nb\nc\n', 'a\nb\nc\n', 'a\nb\nc\n'],
+    ['two additions at the end', 'a\nb', 'a\nb\nmine', 'a\nb\ntheirs', 'a\nb\ntheirs\nmine'],
+    ['a deleted line', 'a\nb\nc\n', 'a\nc\n', 'a\nB\nc\n', undefined],
+    ['line ends turned meanwhile', 'a\nb\n', '\uFEFFa\r\nb\r\n', 'a\nB\nc\n', '\uFEFFa\r\nB\r\nc\r\n'],
+    [
+      'a line whose twin is left',
+      list('# A', 'Call Sam', '# B', 'Call Sam'),
+      list('# A', 'Called', '# B', 'Call Sam'),
+      list('# A', 'Call Kim', '# B', 'Call Sam'),
+      undefined,
+    ],
+  ])('of %s', (_, base, ours, theirs, expected) => {
+    expect(merge(ours, diffOf(base, theirs).hunks, 'a.md', { adaptsEnds: true })).toBe(expected);
+  });
+
+  test('of two cells in a row of a CSV file', () => {
+    expect(merge('x,b,c\n', diffOf('a,b,c\n', 'a,b,y\n').hunks, 'a.csv')).toBe('x,b,y\n');
+  });
+});
+
+test.each([
+  ['', '```dataviewjs\nrun()\n```'],
+  ['```dataviewjs\nrun()\n```', '```dataviewjs\nsteal()\n```'],
+  ['> ```dataviewjs\n> a\n> ```', '> ```dataviewjs\n> b\n> ```'],
+  ['<% a %>', '<% b %>'],
+  ['', '```js\n<%* run() %>\n```'],
+  ['', '`$= run()`'],
+  ['', '`= "![](" + this.x + ")"`'],
+  ['', '![x](https://example.com/a.png)'],
+  ['', '![x](//example.com/a.png)'],
+  ['', '![x]( <https://example.com/a.png> )'],
+  ['![x][r]', '![x][r]\n\n[r]: https://example.com/a.png'],
+  ['[r]: https://example.com/a.png', '![r]\n\n[r]: https://example.com/a.png'],
+  ['', '<pre>\n\n```html\n</pre><img src=x>\n```'],
+  ['', '%%\n\n```html\n%% <img src=x>\n```'],
+  ['', '&lt;%+ run() %>'],
+  ['', 'Text\n\n    = this.x'],
+  ['', '<iframe src="https://example.com">'],
+  ['<img src="https://example.com/a">', '<img src="https://example.com/b">'],
+  ['```html\n<img src=x>\n```', '<img src=x>'],
+  ['', '---\nbanner: https://example.com/a.png\n---\n'],
+])('going from %j to %j gains something that acts', (before, after) => {
+  expect(gainedContent(before, after)).toBeDefined();
+});
+
+test.each([
+  'A [link](https://example.com), <https://example.com>, ![[Photo.png]] and ![a](img/My%20photo.png).',
+  '| a<br>b | 1 < 2 | x &lt; 3 |',
+  '```html\n<div class="a">\n```',
+  'Use `List<String>` or `<div>`, and `a == b`.',
+  '- [ ] A task #tag\n\n> [!note]\n> $x = 1$',
+  '---\nsource: https://example.com\n---\n',
+])('%j is plain, also beside what was there', (text) => {
+  const active = '\n\n![x](https://example.com/a.png)\n\n```dataview\nLIST\n```\n';
+  expect(gainedContent('', text)).toBeUndefined();
+  expect(gainedContent(active, text + active)).toBeUndefined();
+});
