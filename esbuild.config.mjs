@@ -4,9 +4,10 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { gzipSync } from 'node:zlib';
+import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { packCharacterMaps } from './scripts/character-maps.mjs';
+import { formulaEngine } from './scripts/formula-engine.mjs';
 import { packChunks } from './scripts/pack-chunks.mjs';
 import { checkPluginSize } from './scripts/plugin-size.mjs';
 
@@ -83,7 +84,14 @@ const page = {
 const chunks = await compile(
   'bridge/bin.ts',
   { platform: 'node', format: 'esm', target: 'node20.19', splitting: true, outdir: 'dist' },
-  { page, template: readTree(join(project, 'vault-template')), characterMaps: packCharacterMaps() },
+  {
+    page,
+    template: readTree(join(project, 'vault-template')),
+    characterMaps: packCharacterMaps(),
+    formulaEngine: brotliCompressSync(formulaEngine(), { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }).toString(
+      'base64',
+    ),
+  },
 );
 const bridge = await packChunks(chunks, 'bin.js');
 emit('dist/vaultroom.mjs', bridge, 0o755);

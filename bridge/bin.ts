@@ -19,6 +19,11 @@ const THREADS: Record<string, () => Promise<unknown>> = {
     const { serveExtractions } = await import('./documents/thread.ts');
     serveExtractions(async () => (await import('embedded:characterMaps')).default);
   },
+  async formulas() {
+    const { serveFormulas } = await import('./objects/sheet/thread.ts');
+    const { brotliDecompressSync } = await import('node:zlib');
+    serveFormulas(brotliDecompressSync(Buffer.from((await import('embedded:formulaEngine')).default, 'base64')));
+  },
 };
 
 function threadOf(data: unknown): string {

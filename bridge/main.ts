@@ -17,6 +17,7 @@ import type { Models } from './models/models.ts';
 import { NoteFacts } from './notes/note-facts.ts';
 import { moveNote } from './objects/doc/move-note.ts';
 import { openObjects } from './objects/objects.ts';
+import { Sheets } from './objects/sheet/sheets.ts';
 import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
@@ -39,6 +40,7 @@ import { readLiveFile } from './tools/read-live-file.ts';
 import { recallMemory } from './tools/recall-memory.ts';
 import { remember } from './tools/remember.ts';
 import { searchRoom } from './tools/search-room.ts';
+import { sheetTools } from './tools/sheet-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -73,6 +75,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   changes.editor = plugins.editor;
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   objects.review.move = (from, to) => moveNote({ ...library, changes, config }, from, to);
+  const sheets = new Sheets();
   const tools = [
     searchRoom(search, vault),
     readChat(vault, transcripts),
@@ -80,6 +83,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     listNotes(library),
     noteLinks(library),
     dataviewQuery({ vault, catalog, plugins }),
+    ...sheetTools({ vault, catalog, changes, sheets }),
     recallMemory(memory),
     remember(memory, decide, changes),
     ...docTools({ vault, catalog, changes }),
@@ -117,6 +121,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     ...stores,
     roomEvents,
     objects,
+    sheets,
     ...{ device, config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {
       if (!room) throw new Error('This process does not hold the lock that answering needs.');

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
+import { SHEET_REQUESTS } from './sheet-protocol.ts';
 import { typingReport } from './typing.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
@@ -88,6 +89,7 @@ const grantee = { agent: z.string().optional(), channel };
 export const REQUESTS = {
   ...CHANNEL_REQUESTS,
   ...REVIEW_REQUESTS,
+  ...SHEET_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
   history: {

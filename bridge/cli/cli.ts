@@ -7,6 +7,7 @@ import { FLAG, TEXT, type Command, type Program } from './command.ts';
 import { cost } from './cost.ts';
 import { device } from './device.ts';
 import { doctor } from './doctor.ts';
+import { exportSheet } from './export.ts';
 import { importFile } from './import.ts';
 import { init } from './init.ts';
 import { mcp } from './mcp.ts';
@@ -32,6 +33,7 @@ const COMMANDS = new Map<string, Command>(
     threads,
     meaning,
     import: importFile,
+    export: exportSheet,
     mcp,
     model,
     login,

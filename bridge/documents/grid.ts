@@ -11,7 +11,7 @@ export function columnOf(reference: string): number {
   return column - 1;
 }
 
-function columnName(column: number): string {
+export function columnName(column: number): string {
   return (column < 26 ? '' : columnName(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
 }
 

@@ -22,10 +22,11 @@ import { setProperty } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
 import { channelHandlers, openConversation } from './channel-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
+import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
 
-interface Parts extends DoctorParts {
+interface Parts extends DoctorParts, SheetParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
   /** Only a bridge that stays open has them. */
@@ -50,6 +51,7 @@ export function createHandlers(parts: Parts): Handlers {
   return {
     ...channelHandlers(parts),
     ...reviewHandlers(parts),
+    ...sheetHandlers(parts),
 
     room: state,
 

@@ -1,0 +1,86 @@
+// CSV and TSV. A parser from a library gives values, but not the quotes and padding that an edit has to keep.
+import { posesAsFormula } from './entry.ts';
+import { parseQuantity } from './number.ts';
+import { checkSize, type Row, Sheet } from './sheet.ts';
+
+const SAMPLE_LENGTH = 20_000;
+const QUOTED = /^ *"([^]*)" *$/;
+
+/** In a file that is `foreign`, nothing is a formula. */
+export function parseCsv(text: string, { isTsv = false, isForeign = false } = {}): Sheet {
+  const [top = '', declared] = /^\uFEFF?(?:"?sep=([,;|\t])"?(?:\r\n?|\n))?/i.exec(text) ?? [];
+  let end = text.length;
+  while (end > top.length && /[\r\n]/.test(text.charAt(end - 1))) end--;
+  const body = text.slice(top.length, end);
+  const separator = declared ?? (isTsv ? '\t' : separatorOf(body.slice(0, SAMPLE_LENGTH)));
+  const rows = splitRows(body, separator, separator !== '\t');
+  const quotesText = rows.length > 0 && rows[0]?.fields.every((field) => QUOTED.test(field));
+  // A sign that another dialect separates by is quoted, so that the file is still taken for this one.
+  const special = separator === ';' ? /[";\t\r\n]|^\s|\s$|^sep=/i : /[",;|\t\r\n]|^\s|\s$|^sep=/i;
+
+  function read(field: string): string {
+    const inner = field.includes('"') ? QUOTED.exec(field)?.[1] : undefined;
+    const entry = inner?.replaceAll('""', '"') ?? field.trim();
+    return isForeign && /^=\s*\S/.test(entry) ? `'${entry}` : entry;
+  }
+
+  function write({ fields }: Row, column: number, given: string): void {
+    const entry = posesAsFormula(given) ? `'${given}` : given;
+    const old = fields[column] ?? '';
+    const isNumber = parseQuantity(entry, '.') !== undefined;
+    const needsQuotes = entry.includes(separator) || (!isNumber && special.test(entry));
+    const isQuoted = needsQuotes || QUOTED.test(old) || (quotesText && !isNumber && entry !== '');
+    fields[column] = isQuoted ? `"${entry.replaceAll('"', '""')}"` : (/^ *(?=\S)/.exec(old)?.[0] ?? '') + entry;
+  }
+
+  const lineEnd = rows[1]?.gap ?? /\r\n?|\n/.exec(text.slice(end) + top)?.[0] ?? '\n';
+  const mark = separator === ';' ? ',' : '.';
+  const span = { start: top.length, end };
+  return new Sheet({ separator, lineEnd, blank: '', lead: '', tail: '', mark, read, write }, span, rows);
+}
+
+/** The sign that splits the most rows into the same number of fields. */
+function separatorOf(sample: string): string {
+  // One column of numbers with decimal commas.
+  if (/^[^,;\t\r\n]+(?:[\r\n]+-?\d+,\d+)+$/.test(sample)) return ';';
+  const scored = [...'\t;,|'].map((separator) => {
+    const widths = splitRows(sample, separator, false).flatMap(({ fields }) => (fields.join('') ? fields.length : []));
+    const counts = new Map<number, number>();
+    for (const width of widths) if (width > 1) counts.set(width, (counts.get(width) ?? 0) + 1);
+    const isUsual = (widths[0] ?? 0) > 1 || widths.filter((width) => width > 1).length * 2 > widths.length;
+    return {
+      separator,
+      score: separator === ',' ? Math.max(0.5, ...counts.values()) : isUsual ? Math.max(...counts.values()) : 0,
+    };
+  });
+  return scored.reduce((best, one) => (one.score > best.score ? one : best)).separator;
+}
+
+function splitRows(text: string, separator: string, isStrict: boolean): Row[] {
+  if (text === '') return [];
+  const plain = new RegExp(`[^${separator}\\r\\n]*`, 'y');
+  const opening = / *"/y;
+  const closing = new RegExp(`" *(?=[${separator}\\r\\n]|$)`, 'y');
+  const endOf = (pattern: RegExp, from: number) => (
+    (pattern.lastIndex = from),
+    pattern.test(text) ? pattern.lastIndex : -1
+  );
+  let row: Row = { gap: '', lead: '', fields: [], tail: '' };
+  const rows = [row];
+  for (let at = 0; ;) {
+    let end = endOf(opening, at);
+    if (end >= 0) {
+      let quote = text.indexOf('"', end);
+      while (quote >= 0 && text[quote + 1] === '"') quote = text.indexOf('"', quote + 2);
+      if (quote < 0 && isStrict) throw new Error(`A quotation mark in row ${rows.length} is never closed. Close it.`);
+      // `"Best" buy` is not a quoted field, but text that starts with a quotation.
+      end = quote < 0 ? -1 : endOf(closing, quote);
+    }
+    if (end < 0) end = endOf(plain, at);
+    checkSize(rows.length, row.fields.push(text.slice(at, end)));
+    if (end === text.length) return rows;
+    const gap = text.startsWith('\r\n', end) ? '\r\n' : text.charAt(end);
+    if (gap !== separator) rows.push((row = { gap, lead: '', fields: [], tail: '' }));
+    at = end + gap.length;
+  }
+}

@@ -1,0 +1,28 @@
+// A sheet as an agent reads it.
+import { columnName } from '../../documents/grid.ts';
+import { parseRange, type Place } from './address.ts';
+import { showValue, type Values } from './values.ts';
+
+/** One line a row, under a line of column letters. The header comes with any range. */
+export function showRange(values: Values, range: string | undefined): string {
+  const { first, last } = parseRange(range ?? 'A:ZZZ');
+  const span = (from: number, to: number) => Array.from({ length: to - from }, (_, at) => from + at);
+  const columns = span(first.column, Math.min(last.column + 1, values.width));
+  const rows = span(first.row, Math.min(last.row + 1, values.height));
+  if (rows.length === 0 || columns.length === 0) return '[No cells.]';
+  const lines = (first.row > 0 ? [0, ...rows] : rows).map((row) =>
+    [row + 1, ...columns.map((column) => showCell(values, { row, column }))].join(' | '),
+  );
+  return [['row', ...columns.map(columnName)].join(' | '), ...lines].join('\n');
+}
+
+export function showCell(values: Values, place: Place): string {
+  const entry = quoted(values.entry(place));
+  const computed = values.computed(place);
+  return computed ? `${entry} → ${quoted(showValue(computed.value, '.'))}`.trimStart() : entry;
+}
+
+/** What could pass for another cell, row or value is shown as a JSON string. */
+function quoted(text: string): string {
+  return /[|→\p{Cc}\u2028\u2029]|^["\s]|\s$/u.test(text) ? JSON.stringify(text) : text;
+}

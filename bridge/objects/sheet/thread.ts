@@ -1,0 +1,85 @@
+// The inside of the formula thread. IronCalc is WebAssembly whose only view of the world is the clock.
+import { parentPort } from 'node:worker_threads';
+import { initSync, Model } from '@ironcalc/wasm';
+import { messageOf } from '../../../core/errors.ts';
+import { parseAddress, type Place } from './address.ts';
+import type { Computed, Job, Reply } from './engine.ts';
+import { type Value, valueOf } from './entry.ts';
+import { codeOf, isFormula, withCommas } from './formula.ts';
+import { DATE, DATE_TIME } from './number.ts';
+import { checkSize } from './sheet.ts';
+
+/** The engine gives only formatted values. This format shows the 15 digits that a spreadsheet keeps. */
+const EXACT = '0.00000000000000E+00';
+const [NUMBER, BOOLEAN, ERROR] = [1, 4, 16];
+
+export function serveFormulas(wasm: Uint8Array): void {
+  initSync({ module: wasm });
+  const answer = (reply: Reply) => parentPort?.postMessage(reply);
+  parentPort?.on('message', (job: Job) => {
+    try {
+      const model = new Model('Sheet', 'en', job.zone, 'en');
+      answer({ cells: compute(model, job) });
+      model.free();
+    } catch (error) {
+      const isCrash = error instanceof RangeError || (error instanceof Error && error.name === 'RuntimeError');
+      answer({ failure: isCrash ? 'They are too large, or chained or nested too deeply.' : messageOf(error) });
+    }
+  });
+}
+
+function compute(model: Model, { entries, mark }: Job): Computed[] {
+  model.pauseEvaluation();
+  const formulas: (Place & { entry: string })[] = [];
+  entries.forEach((cells, row) =>
+    cells.forEach((entry, column) => {
+      if (isFormula(entry)) formulas.push({ row, column, entry });
+      else if (entry !== '') model.setUserInput(0, row + 1, column + 1, inputOf(entry, valueOf(entry, mark)));
+    }),
+  );
+  // The engine drops what follows a whole expression, as in `=1,5*2`. Inside brackets, that is an error.
+  for (const { row, column, entry } of formulas)
+    model.setUserInput(0, row + 1, column + 1, `=(${withCommas(entry).slice(1)})`);
+  model.evaluate();
+
+  const cells: Omit<Computed, 'value'>[] = [];
+  for (const { row, column } of formulas) {
+    const formula = model.getCellContent(0, row + 1, column + 1);
+    const structure = model.getCellArrayStructure(0, row + 1, column + 1);
+    const size = typeof structure === 'object' && 'DynamicAnchor' in structure ? structure.DynamicAnchor : undefined;
+    const [width = 1, height = 1] = size ?? [];
+    checkSize(Math.max(entries.length, row + height), column + width);
+    cells.push({ row, column, formula, array: size && { width, height } });
+    for (let at = 1; at < width * height; at++)
+      cells.push({ row: row + Math.floor(at / width), column: column + (at % width) });
+  }
+  const formats = cells.map((cell) => dateFormatOf(model, cell));
+  return cells.map((cell, at) => ({ ...cell, value: valueAt(model, cell, formats[at]) }));
+}
+
+/** The engine guesses nothing: text is marked as text. */
+function inputOf(entry: string, value: Value): string {
+  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
+  if (typeof value === 'string') return `'${value}`;
+  return 'value' in value && (value.format !== DATE || entry.length > 10) ? String(value.value) : entry;
+}
+
+function dateFormatOf(model: Model, { row, column, formula = '' }: Omit<Computed, 'value'>): string | undefined {
+  const code = model.getCellStyle(0, row + 1, column + 1).style.num_fmt;
+  if (!code.includes('yy')) return undefined;
+  // The engine takes the days between two dates for a date.
+  for (const [, address] of codeOf(formula).matchAll(
+    /-\(*(?:(\$?[A-Z]+\$?\d+)\b|(?:TODAY|NOW|E?DATE|EOMONTH|MIN|MAX)\()/g,
+  ))
+    if (!address || dateFormatOf(model, parseAddress(address))) return undefined;
+  return code.includes('h') ? DATE_TIME : DATE;
+}
+
+function valueAt(model: Model, place: Place, format: string | undefined): Value {
+  const [row, column] = [place.row + 1, place.column + 1];
+  const type = model.getCellType(0, row, column);
+  if (type === NUMBER) model.updateRangeStyle({ sheet: 0, row, column, width: 1, height: 1 }, 'num_fmt', EXACT);
+  const shown = model.getFormattedCellValue(0, row, column);
+  if (type === NUMBER) return Number.isFinite(Number(shown)) ? { value: Number(shown), format } : { error: '#NUM!' };
+  return type === BOOLEAN ? shown === 'TRUE' : type === ERROR ? { error: shown } : shown;
+}
