@@ -5,11 +5,14 @@ import { Store } from '../ui/store.ts';
 import { attachment } from './calls/attachment.ts';
 import { runDataview } from './calls/dataview.ts';
 import { CHAT_ICON, CHAT_VIEW, ChatView } from './chat-view.tsx';
+import { markCommands } from './editor/mark-commands.ts';
+import { Marks } from './editor/marks.ts';
 import { OpenEditors } from './editor/open-editors.ts';
 import { holdsRoom } from './holds-room.ts';
 import { Launcher } from './launch/launcher.ts';
 import { obsidianHost } from './obsidian-host.ts';
 import { NODE_PATH, SettingsTab } from './settings-tab.ts';
+import { registerSheets } from './sheets/register.ts';
 import { Supervisor } from './supervisor.ts';
 import { Outbox } from './typing/outbox.ts';
 import { watchTyping } from './typing/watch-typing.ts';
@@ -26,6 +29,7 @@ export default class VaultroomPlugin extends Plugin {
     this.addRibbonIcon(CHAT_ICON, 'Open chat', open);
     this.addCommand({ id: 'open-chat', name: 'Open chat', callback: open });
     this.addSettingTab(new SettingsTab(this, host));
+    registerSheets(this, connection);
 
     const status = this.addStatusBarItem();
     status.addClass('mod-clickable');
@@ -40,10 +44,20 @@ export default class VaultroomPlugin extends Plugin {
     this.register(connection.follow(() => outbox.flush()));
     this.registerEditorExtension(watchTyping((report) => outbox.send(report)));
 
+    this.#offerReview(host);
     const attach = this.#answerCalls();
     const life = new AbortController();
     this.register(() => life.abort());
     this.app.workspace.onLayoutReady(() => void this.#supervise(host, attach, life.signal));
+  }
+
+  #offerReview({ suggestions, wantsReview }: Host): void {
+    const marks = new Marks(suggestions, (text) => new Notice(text));
+    this.registerEditorExtension(marks.extension);
+    this.registerEvent(this.app.vault.on('modify', ({ path }) => suggestions.changed(path)));
+    for (const command of markCommands(marks)) this.addCommand(command);
+    const callback = () => this.#openChat().then(() => wantsReview.set(true));
+    this.addCommand({ id: 'review-suggestions', name: 'Review suggestions', callback });
   }
 
   #answerCalls(): Attach {

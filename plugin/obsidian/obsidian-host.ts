@@ -1,11 +1,14 @@
 import { Keymap, Notice, type App } from 'obsidian';
 import type { Connection } from '../ui/connection.ts';
 import type { Host } from '../ui/host.ts';
-import type { Store } from '../ui/store.ts';
+import { Suggestions } from '../ui/review/suggestions.ts';
+import { Store } from '../ui/store.ts';
 
 export function obsidianHost(app: App, connection: Store<Connection>): Host {
   return {
     connection,
+    suggestions: new Suggestions(connection),
+    wantsReview: new Store(false),
     openNote({ target, anchor }, click) {
       // Obsidian would create a missing note, and a model may cite one that it made up.
       const file = app.metadataCache.getFirstLinkpathDest(target, '');

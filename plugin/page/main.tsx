@@ -3,6 +3,7 @@ import { render } from 'preact';
 import { Chat } from '../ui/chat.tsx';
 import { pause, stayConnected, type Connection } from '../ui/connection.ts';
 import { HostContext, type Host } from '../ui/host.ts';
+import { Suggestions } from '../ui/review/suggestions.ts';
 import { Store } from '../ui/store.ts';
 import { NotePane, type Trail } from './note-pane.tsx';
 
@@ -13,6 +14,8 @@ const trail = new Store<Trail>([]);
 
 const host: Host = {
   connection,
+  suggestions: new Suggestions(connection),
+  wantsReview: new Store(false),
   openNote: (link) => trail.set([link]),
   load: (key) => localStorage.getItem(key) ?? '',
   save: (key, value) => (value === '' ? localStorage.removeItem(key) : localStorage.setItem(key, value)),

@@ -7,6 +7,7 @@ import type { Connection } from './connection.ts';
 import { Conversation } from './conversation.tsx';
 import { EmptyState } from './empty-state.tsx';
 import { Header } from './header.tsx';
+import { useHost } from './host.ts';
 import { JoinPrompt } from './join-prompt.tsx';
 import { RoomBanners } from './room-banners.tsx';
 import { RoomDialog, type DialogName } from './room-dialogs.tsx';
@@ -42,6 +43,16 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
     if (arrivals > 0) main.current?.querySelector('textarea')?.focus();
   }, [arrivals]);
   useEffect(() => setDialog(undefined), [channel.id, channel.isMember]);
+  const { wantsReview } = useHost();
+  useEffect(
+    () =>
+      wantsReview.follow((isWanted) => {
+        if (!isWanted) return;
+        wantsReview.set(false);
+        setDialog('review');
+      }),
+    [],
+  );
 
   return (
     <>

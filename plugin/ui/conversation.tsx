@@ -11,6 +11,7 @@ import { Feed } from './feed.ts';
 import { useHost } from './host.ts';
 import { MessageView } from './message-view.tsx';
 import { offersOf } from './offers.ts';
+import { outcomesOf } from './review/outcomes.ts';
 import { useStore } from './store.ts';
 import { TurnView } from './turn-view.tsx';
 import { useTask } from './use-task.ts';
@@ -37,6 +38,7 @@ export function Conversation({ room: { agents, model }, channel, thread, session
   useLayoutEffect(() => session && feed.attach(session), [session]);
   const { messages, more, turns, latest, error } = useStore(feed.store);
   const offers = useMemo(() => offersOf(messages ?? [], model !== undefined), [messages, model]);
+  const outcomes = useMemo(() => outcomesOf(messages ?? []), [messages]);
   const list = useRef<ListHandle>(null);
   const action = useTask();
 
@@ -56,7 +58,15 @@ export function Conversation({ room: { agents, model }, channel, thread, session
   const renderMessage = (message: Message) => {
     const offer = offers.get(message.id);
     const isOpen = session && !channel.archived && !turns.some(({ re }) => re === offer?.re);
-    return <MessageView message={message} agents={agents} offer={isOpen ? offer : undefined} onRetry={retry} />;
+    return (
+      <MessageView
+        message={message}
+        agents={agents}
+        offer={isOpen ? offer : undefined}
+        outcomes={outcomes}
+        onRetry={retry}
+      />
+    );
   };
 
   return (

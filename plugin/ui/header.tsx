@@ -2,8 +2,10 @@ import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { MODE_NAMES } from './channel-dialogs.tsx';
 import { ChannelPicker } from './channel-list.tsx';
+import { useHost } from './host.ts';
 import { Icon, IconButton } from './icon.tsx';
 import type { DialogName } from './room-dialogs.tsx';
+import { useStore } from './store.ts';
 
 interface Props {
   room: RoomState;
@@ -17,6 +19,7 @@ interface Props {
 export function Header({ room: { channels, model }, channel, thread, titleId, onChoose, onOpen }: Props) {
   const { isMember, requests } = channel;
   const canWrite = isMember && !channel.archived;
+  const toReview = useStore(useHost().suggestions.store).pending?.length ?? 0;
   return (
     <>
       <div class="vr-header">
@@ -40,6 +43,15 @@ export function Header({ room: { channels, model }, channel, thread, titleId, on
               {MODE_NAMES[channel.mode]}
             </button>
           )}
+          <button
+            type="button"
+            class="clickable-icon vr-icon-button"
+            aria-label={toReview > 0 ? `Suggestions, ${toReview} to review` : 'Suggestions'}
+            onClick={() => onOpen('review')}
+          >
+            <Icon name="review" />
+            {toReview > 0 && <span class="vr-badge">{toReview}</span>}
+          </button>
           {canWrite && <IconButton name="compose" label="New conversation" onClick={() => onOpen('new-thread')} />}
           {isMember && <IconButton name="chat" label="Conversations" onClick={() => onOpen('threads')} />}
           {isMember && (

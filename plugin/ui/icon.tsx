@@ -12,12 +12,15 @@ const PATHS = {
   file: 'M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM14 3v5h5',
   hash: 'M4 9h16M4 15h16M10 4L8 20M16 4l-2 16',
   lock: 'M6 11h12a1 1 0 0 1 1 1v7a1 1 0 0 1-1 1H6a1 1 0 0 1-1-1v-7a1 1 0 0 1 1-1zM8 11V8a4 4 0 0 1 8 0v3',
+  move: 'M4 12h15M13 6l6 6-6 6',
   pencil: 'M4 20l1-4L16 5l3 3L8 19zM14 7l3 3',
   person: 'M12 4a4 4 0 1 0 0 8a4 4 0 0 0 0-8zM5 20a7 5 0 0 1 14 0',
   plus: 'M12 5v14M5 12h14',
+  review: 'M14 3H7a2 2 0 0 0-2 2v14a2 2 0 0 0 2 2h10a2 2 0 0 0 2-2V8zM12 8v5M9.5 10.5h5M9.5 16.5h5',
   send: 'M12 19V5M6 11l6-6 6 6',
   settings: 'M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4a2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4a2 2 0 0 0 0-4z',
   spinner: 'M21 12a9 9 0 1 1-9-9',
+  undo: 'M9 14L4 9l5-5M4 9h10.5a5.5 5.5 0 0 1 0 11H11',
 };
 export type IconName = keyof typeof PATHS;
 

@@ -5,6 +5,9 @@ import { Markdown } from './markdown/markdown.tsx';
 import { MessageFrame } from './message-frame.tsx';
 import type { Offer } from './offers.ts';
 import { ReplyDetails } from './reply-details.tsx';
+import { OutcomeView } from './review/outcome-view.tsx';
+import { isOutcome, type Outcomes } from './review/outcomes.ts';
+import { ReplyChanges } from './review/reply-changes.tsx';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -14,11 +17,13 @@ interface Props {
   message: Message;
   agents: RoomState['agents'];
   offer?: Offer;
+  outcomes: Outcomes;
   onRetry: (id: string) => void;
 }
 
-export function MessageView({ message, agents, offer, onRetry }: Props) {
+export function MessageView({ message, agents, offer, outcomes, onRetry }: Props) {
   const { kind, text, meta } = message;
+  if (isOutcome(message)) return <OutcomeView event={message} time={formatTime(meta.at)} />;
   // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
   const isImported = meta.origin === 'import';
   const asked = offer?.agents?.map((id) => agents.find((agent) => agent.id === id)?.name ?? id);
@@ -40,6 +45,7 @@ export function MessageView({ message, agents, offer, onRetry }: Props) {
   return (
     <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
       <Markdown text={text} />
+      {(meta.files ?? meta.suggestions) && <ReplyChanges reply={message} outcomes={outcomes} />}
       <ReplyDetails meta={meta} />
       {button && kind !== 'person' && (
         <div class="vr-message-foot">

@@ -1,11 +1,8 @@
 import { REASONS, type Meta, type Usage } from '../../core/message.ts';
 import { formatCost } from '../../core/money.ts';
-import { baseName, withoutMd } from '../../core/paths.ts';
-import { Icon } from './icon.tsx';
-import { NoteLink } from './note-link.tsx';
 
-/** The line under a reply: whether it is whole, the files that it made, why its agent answered, and what it took. */
-export function ReplyDetails({ meta: { cut, files = [], model, usage, why, confidence } }: { meta: Meta }) {
+/** The line under a reply: whether it is whole, why its agent answered, and what it took. */
+export function ReplyDetails({ meta: { cut, model, usage, why, confidence } }: { meta: Meta }) {
   const reason = Object.entries(REASONS).find(([name]) => name === why)?.[1];
   const sureness = confidence === undefined ? '' : ` (${Math.round(confidence * 100)}%)`;
   const facts = [
@@ -14,16 +11,10 @@ export function ReplyDetails({ meta: { cut, files = [], model, usage, why, confi
     usage && formatTokens(usage),
     usage?.cost && formatCost(usage.cost),
   ].filter(Boolean);
-  if (!cut && files.length === 0 && facts.length === 0) return null;
+  if (!cut && facts.length === 0) return null;
   return (
     <div class="vr-message-foot">
       {cut && <span class="vr-cut">{cut === 'stopped' ? 'Stopped' : 'Cut off at the model’s output limit'}</span>}
-      {files.map((path) => (
-        <span class="vr-file">
-          <Icon name="file" />
-          <NoteLink link={{ target: path }}>{withoutMd(baseName(path))}</NoteLink>
-        </span>
-      ))}
       {facts.length > 0 && <span>{facts.join(' · ')}</span>}
     </div>
   );

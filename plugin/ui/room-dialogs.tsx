@@ -3,11 +3,12 @@ import type { RoomState } from '../../core/protocol.ts';
 import { ChannelSettingsDialog, NewChannelDialog } from './channel-dialogs.tsx';
 import { MembersDialog } from './members-dialog.tsx';
 import { ModelForm } from './model-form.tsx';
+import { ReviewDialog } from './review/review-dialog.tsx';
 import { SpendingDialog } from './spending-dialog.tsx';
 import { ThreadsDialog, ThreadTitleDialog } from './thread-dialogs.tsx';
 
 export type DialogName =
-  'new-channel' | 'settings' | 'members' | 'threads' | 'new-thread' | 'retitle' | 'spending' | 'model';
+  'new-channel' | 'settings' | 'members' | 'threads' | 'new-thread' | 'retitle' | 'spending' | 'model' | 'review';
 
 interface Props {
   name: DialogName;
@@ -44,6 +45,8 @@ export function RoomDialog({ name, room, channel, threads, thread, onChoose, onT
       return <ThreadTitleDialog channel={channel} thread={thread} onSaved={onThreadSaved} onClose={onClose} />;
     case 'spending':
       return <SpendingDialog agents={room.agents} onClose={onClose} />;
+    case 'review':
+      return <ReviewDialog room={room} onClose={onClose} />;
     case 'model':
       return <ModelForm current={room.model} onClose={onClose} />;
   }

@@ -1,5 +1,6 @@
 // Runs in Chromium: loads the built main.js as Obsidian does, over obsidian-test-mocks. Its calls to Node go to the
 // test's process (see obsidian.ts), where they are real.
+import * as editorCommands from '@codemirror/commands';
 import * as editorState from '@codemirror/state';
 import * as editorView from '@codemirror/view';
 import * as obsidian from 'obsidian-test-mocks/obsidian';
@@ -102,8 +103,26 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
   }
 
   const editorInfoField = editorState.StateField.define({ create: () => ({ file: null }), update: (info) => info });
+  /** The mock's has no CodeMirror in it. This one saves only when it is asked to. */
+  class MarkdownView {
+    constructor(path) {
+      this.file = { path };
+      this.editor = { lineCount: () => this.view.state.doc.lines };
+    }
+    async save() {
+      const text = this.view.state.doc.toString();
+      await call('writeFile', `${folder}/${this.file.path}`, text);
+      for (const { view } of panes.filter((pane) => pane !== this && pane.file.path === this.file.path))
+        view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text }, userEvent: 'set' });
+      app.vault.trigger('modify', this.file);
+    }
+  }
+  const panes = [];
+  const read = app.vault.read.bind(app.vault);
+  app.vault.read = (file) =>
+    panes.some((pane) => pane.file === file) ? call('readFile', `${folder}/${file.path}`, 'utf8') : read(file);
   const modules = {
-    obsidian: { ...obsidian, Notice, editorInfoField },
+    obsidian: { ...obsidian, Notice, editorInfoField, MarkdownView },
     '@codemirror/state': editorState,
     '@codemirror/view': editorView,
     ...nodeModules(machine),
@@ -127,12 +146,19 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
   await plugin.load();
 
   /** Real CodeMirror with the plugin's extensions, as `window.editor`, with the cursor at the end. */
-  window.openEditor = (path, doc) => {
-    window.editor?.destroy();
-    const extensions = [editorInfoField.init(() => ({ file: { path } })), plugin.editorExtensions__];
-    window.editor = new editorView.EditorView({ doc, selection: { anchor: doc.length }, extensions });
+  window.openEditor = (path, doc, { isBeside = false } = {}) => {
+    if (!isBeside) for (const { view } of panes.splice(0)) view.destroy();
+    const pane = new MarkdownView(path);
+    panes.push(pane);
+    const { history, historyKeymap } = editorCommands;
+    const extensions = [
+      editorInfoField.init(() => pane),
+      [history(), editorView.keymap.of(historyKeymap), editorView.EditorView.lineWrapping],
+      plugin.editorExtensions__,
+    ];
+    window.editor = pane.view = new editorView.EditorView({ doc, selection: { anchor: doc.length }, extensions });
     document.body.prepend(window.editor.dom);
     window.editor.focus();
   };
-  Object.assign(window, { app, plugin, seen });
+  Object.assign(window, { app, plugin, seen, panes });
 };

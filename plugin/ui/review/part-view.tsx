@@ -1,0 +1,42 @@
+import type { PendingSuggestion } from '../../../core/review-protocol.ts';
+import { IconButton } from '../icon.tsx';
+import { DiffView } from './diff-view.tsx';
+
+interface Props {
+  part: PendingSuggestion['parts'][number];
+  /** Absent when the part is all of its suggestion. */
+  onReview?: (verdict: 'accept' | 'reject') => void;
+}
+
+/** One part of a suggested edit. A conflict shows the text as it is now beside what was suggested. */
+export function PartView({ part: { hunk, state, current }, onReview }: Props) {
+  const place = `line ${hunk.line}`;
+  const label = {
+    clean: `Line ${hunk.line}`,
+    applied: 'Already in the file',
+    conflict: 'Conflict: this text has changed since',
+  };
+  return (
+    <div class="vr-part" data-state={state}>
+      {(onReview || state !== 'clean') && (
+        <div class="vr-part-head">
+          <span>{label[state]}</span>
+          {onReview && state !== 'conflict' && (
+            <IconButton name="check" label={`Accept the change at ${place}`} onClick={() => onReview('accept')} />
+          )}
+          {onReview && (
+            <IconButton name="close" label={`Reject the change at ${place}`} onClick={() => onReview('reject')} />
+          )}
+        </div>
+      )}
+      {state === 'conflict' && (
+        <>
+          <small>Now</small>
+          {current?.trim() ? <DiffView before={[current]} after={[current]} /> : <p>It is gone, or cannot be found.</p>}
+          <small>Suggested</small>
+        </>
+      )}
+      <DiffView {...hunk} above={hunk.above.slice(-2)} below={hunk.below.slice(0, 2)} />
+    </div>
+  );
+}
