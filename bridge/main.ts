@@ -31,6 +31,7 @@ import { MeaningSearch } from './search/meaning/meaning.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
+import { canvasTools } from './tools/canvas-tools.ts';
 import { dataviewQuery } from './tools/dataview-query.ts';
 import { docTools } from './tools/doc-tools.ts';
 import { listNotes } from './tools/list-notes.ts';
@@ -41,6 +42,7 @@ import { recallMemory } from './tools/recall-memory.ts';
 import { remember } from './tools/remember.ts';
 import { searchRoom } from './tools/search-room.ts';
 import { sheetTools } from './tools/sheet-tools.ts';
+import { slidesTools } from './tools/slides-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -87,6 +89,8 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     recallMemory(memory),
     remember(memory, decide, changes),
     ...docTools({ vault, catalog, changes }),
+    ...canvasTools({ vault, catalog, changes }),
+    ...slidesTools({ vault, catalog, changes }),
   ];
   const openToolbox = toolboxes(tools, gateFor);
 

@@ -5,6 +5,7 @@ import { messageId, messageSchema } from './message.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
 import { typingReport } from './typing.ts';
+import { UPLOAD_REQUESTS } from './upload.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
 const nothing = z.object({});
@@ -89,6 +90,7 @@ const grantee = { agent: z.string().optional(), channel };
 export const REQUESTS = {
   ...CHANNEL_REQUESTS,
   ...REVIEW_REQUESTS,
+  ...UPLOAD_REQUESTS,
   ...SHEET_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */

@@ -86,13 +86,18 @@ export function reconcileIndex(index: string | undefined, facts: IndexFacts): st
   return bom + withEntries(after, [...unlisted.values()]).join(lineEnd);
 }
 
-/** An earlier state of an index, with the lines that `current` has for these notes and no other change. */
+/** An earlier state of an index, which lists of these notes those that `current` does, and has no other change. */
 export function withEntriesFor(names: string[], earlier: string | undefined, current: string): string {
   const text = earlier ?? NEW_INDEX;
+  const stays = new Set(listedNotes(current, ''));
   const wanted = new Set(names.map(fold));
+  const lines = text.split(/\r?\n/).filter((line) => {
+    const key = entryTarget(line, '')?.key ?? '';
+    return !wanted.has(key) || stays.has(key);
+  });
   for (const listed of listedNotes(text, '')) wanted.delete(listed);
   const added = current.split(/\r?\n/).filter((line) => wanted.has(entryTarget(line, '')?.key ?? ''));
-  return withEntries(text.split(/\r?\n/), added).join(text.includes('\r\n') ? '\r\n' : '\n');
+  return withEntries(lines, added).join(text.includes('\r\n') ? '\r\n' : '\n');
 }
 
 /** Adds lines after the last entry under our heading, or under a new one at the end. */

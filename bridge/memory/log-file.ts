@@ -1,4 +1,5 @@
 // A bundle's log.md, and the .gitattributes that lets two clones' logs and indexes merge.
+import { linesByPath } from './index-file.ts';
 
 const ATTRIBUTES = ['index.md merge=union', 'log.md merge=union'];
 
@@ -43,6 +44,15 @@ export function withLogLine(log: string | undefined, day: string, line: string):
     return insert(at, line, ...(at === text.length || /^[-*+] /.test(text.slice(at, at + 2)) ? [''] : ['', '']));
   }
   return insert(text.length, ...(text.endsWith('\n') ? [] : ['']), '', `## ${day}`, '', line, '');
+}
+
+/** An earlier state of a log, with the lines that `current` has for these notes and no other change. */
+export function withCreationsOf(names: string[], given: string | undefined, current: string): string {
+  const earlier = given ?? '';
+  const known = new Set(loggedNotes(earlier).map(({ day, line }) => day + line));
+  return loggedNotes(current)
+    .filter(({ day, line, entry }) => !known.has(day + line) && names.includes(linesByPath([entry])[0]?.[0] ?? ''))
+    .reduce((text, { day, line }) => withLogLine(text, day, line), earlier);
 }
 
 export function withUnionMerge(attributes = ''): string {

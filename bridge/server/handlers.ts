@@ -15,6 +15,7 @@ import { createChannel, pinChannelId } from '../room/channel-note.ts';
 import type { Room } from '../room/room.ts';
 import { roomState } from '../room/state.ts';
 import type { TurnQueue } from '../room/turn-queue.ts';
+import { uploadReceiver } from '../room/uploads.ts';
 import type { OpenToolbox } from '../tools/toolbox.ts';
 import { importChat, parseChat } from '../transcript/chat-import.ts';
 import { withoutPath } from '../transcript/transcripts.ts';
@@ -46,6 +47,7 @@ export function createHandlers(parts: Parts): Handlers {
   const { vault, catalog, transcripts, queue, events } = parts;
   const conversationOf = (params: { channel?: string }, use: 'read' | 'write' = 'read') =>
     openConversation(parts, params.channel, use);
+  const receive = uploadReceiver(vault, catalog);
   const state = () => roomState(vault, parts.config());
 
   return {
@@ -70,6 +72,8 @@ export function createHandlers(parts: Parts): Handlers {
       pinChannelId(vault, conversation.channel);
       return { channel: conversation.id, message: withoutPath(parts.room().post(conversation, text, tags)) };
     },
+
+    upload: (piece) => receive(conversationOf(piece, 'write').channel, piece),
 
     retry({ id, ...params }) {
       const conversation = conversationOf(params, 'write');
