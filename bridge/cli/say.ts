@@ -2,29 +2,35 @@ import { parseFields } from '../../core/errors.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { messageId } from '../../core/message.ts';
 import type { Params, RoomEvent, Session } from '../../core/protocol.ts';
+import { upload } from '../../core/upload.ts';
+import { openAttachment } from '../vault/attachment.ts';
 import { TEXT, type Call, type Command } from './command.ts';
 import { withSession } from './reach.ts';
 import { ReplyPrinter } from './reply-printer.ts';
 import { readStdin, write } from './terminal.ts';
 
 export const say: Command = {
-  usage: '[--channel C] [--tag T] TEXT',
+  usage: '[--channel C] [--tag T] [--attach FILE] TEXT',
   summary: 'Post a message, and stream the answers',
   details: `TEXT may be - to read it from stdin. Ctrl-C stops the answer.
 
-  --channel C  default: general
-  --tag T      have the agent that carries this tag answer`,
-  options: { channel: TEXT, tag: { ...TEXT, multiple: true } },
+  --channel C    default: general
+  --tag T        have the agent that carries this tag answer
+  --attach FILE  save a copy among the channel's uploads, and link to it; may be repeated`,
+  options: { channel: TEXT, tag: { ...TEXT, multiple: true }, attach: { ...TEXT, multiple: true } },
   takesWords: true,
   async run(call) {
     const text = call.words.join(' ') === '-' ? await readStdin() : call.words.join(' ');
-    if (text.trim() === '')
+    const files = await Promise.all(call.options('attach').map(openAttachment));
+    if (text.trim() === '' && files.length === 0)
       throw new Error('The message is empty. Give its text: vaultroom say "What did I write about Lisbon?"');
     checkLimit('MESSAGE_BYTES', Buffer.byteLength(text), 'The message', 'Put the text in a note, and link to it.');
     await converse(call, async (session) => {
+      const links = [];
+      for (const file of files) links.push((await upload(session, call.option('channel'), file)).link);
       const { channel, message } = await session.request('post', {
         channel: call.option('channel'),
-        text,
+        text: [text, links.join(' ')].filter((part) => part !== '').join('\n\n'),
         tags: call.options('tag'),
       });
       return { channel, id: message.id };

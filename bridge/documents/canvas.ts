@@ -16,6 +16,12 @@ const nodeSchema = z.object({
 const edgeSchema = z.object({ fromNode: id, toNode: id, fromEnd: words, toEnd: words, label: words });
 const canvasSchema = z.object({ nodes: z.array(nodeSchema).nullish(), edges: z.array(edgeSchema).nullish() });
 
+export type Fields = Record<string, unknown>;
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+const list = z.array(z.custom<Fields>(isFields, 'must be an object')).nullish();
+const listsSchema = z.object({ nodes: list, edges: list });
+
 type Node = z.infer<typeof nodeSchema>;
 
 /** How much of a card names it at the end of an edge. */
@@ -23,7 +29,7 @@ const NAME_LENGTH = 60;
 
 /** The cards outside any group, then each group's, from the top left; and last the edges. */
 export function readCanvas(bytes: Uint8Array): Part[] {
-  const canvas = parse(bytes);
+  const canvas = explained(() => parseFields(canvasSchema, parseJson(decodeStrictly(bytes))));
   const nodes = (canvas.nodes ?? []).sort((a, b) => a.y - b.y || a.x - b.x);
   const groups = nodes.filter(({ type }) => type === 'group');
   const smallestFirst = groups.toSorted((a, b) => a.width * a.height - b.width * b.height);
@@ -47,10 +53,30 @@ export function readCanvas(bytes: Uint8Array): Part[] {
   return edges.length > 0 ? [...parts, { text: `## Connections\n\n${edges.join('\n')}` }] : parts;
 }
 
-function parse(bytes: Uint8Array): z.infer<typeof canvasSchema> {
+/** The nodes and edges with all their keys, as they are in the file. */
+export function parseCanvas(text: string): { nodes: Fields[]; edges: Fields[] } {
+  const { nodes, edges } = explained(() => parseFields(listsSchema, parseJson(text.replace(/^\uFEFF/, ''))));
+  return { nodes: nodes ?? [], edges: edges ?? [] };
+}
+
+function parseJson(text: string): unknown {
   try {
     // Obsidian leaves a new canvas empty.
-    return parseFields(canvasSchema, JSON.parse(decodeStrictly(bytes).trim() || '{}'));
+    return /^[\t\n\r ]*$/.test(text) ? {} : JSON.parse(text);
+  } catch (error) {
+    const lineAt = (offset: number) => text.slice(0, offset).split('\n').length;
+    const conflict = text.search(/^<{7} /m);
+    const cause =
+      conflict >= 0
+        ? `line ${lineAt(conflict)} starts a merge conflict`
+        : messageOf(error).replace(/at position (\d+).*/, (_, offset) => `on line ${lineAt(Number(offset))}`);
+    throw new Error(cause, { cause: error });
+  }
+}
+
+function explained<T>(parse: () => T): T {
+  try {
+    return parse();
   } catch (error) {
     throw new Error(`It is not a valid canvas (${oneLine(messageOf(error), 200)}). Mend it in a text editor.`, {
       cause: error,
