@@ -26,9 +26,8 @@ export function run(args, { input = '', ...options } = {}) {
   return done;
 }
 
-/** A vault made by `init`, with `files` written over it, and commands bound to it and to `env`. */
-export async function makeVault(files = {}, env = {}) {
-  const folder = scratchFolder();
+/** Commands bound to a folder and to `env`. */
+export function vaultAt(folder, env = {}) {
   const bind =
     (command) =>
     (args, options = {}) =>
@@ -54,6 +53,12 @@ export async function makeVault(files = {}, env = {}) {
       return { ...bridge, ...JSON.parse(line) };
     },
   };
+  return vault;
+}
+
+/** A vault made by `init`, with `files` written over it. */
+export async function makeVault(files = {}, env = {}) {
+  const vault = vaultAt(scratchFolder(), env);
   await vault.json(['init']);
   vault.write(files);
   return vault;
