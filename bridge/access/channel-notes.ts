@@ -85,7 +85,7 @@ function findNote(sources: Sources, folder: string): string | undefined {
 
 /** Whether a note in a channel's folder could be taken for the channel's own. */
 export function configuresChannel(text: string): boolean {
-  const { yaml = '' } = splitNote(text.trimStart().replace(/\r\n?/g, '\n'));
+  const { yaml = '' } = splitNote(/^\s*---/.test(text) ? text.trimStart().replace(/\r\n?/g, '\n') : '');
   // Any note may list `members`. `reads` alone is enough, since passing over it would open the whole vault.
   return (
     /^reads *:/im.test(yaml) ||

@@ -1,6 +1,7 @@
 // What in a note would run in another plugin, or load from the web, when the note is opened. An edit is judged by the
 // whole document, since it can also wake what was there: by closing a code block, or by defining an image's address.
 import { PLAIN_LANGUAGES, stretches } from '../../core/inert.ts';
+import { isPlainEdit } from './plain-edit.ts';
 
 const CODE = 'code that another plugin may run';
 const REMOTE = 'content that may load from the web';
@@ -50,6 +51,7 @@ const FENCE = /(`{3,}|~{3,})[\t ]*([^\s`~]*)/g;
 
 /** What kind of thing `after` holds that `before` did not, in words. */
 export function gainedContent(before: string, after: string): string | undefined {
+  if (isPlainEdit(before, after)) return undefined;
   const gained = activeIn(after);
   if (gained.length === 0) return undefined;
   const known = new Map<string, number>();

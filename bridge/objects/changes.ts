@@ -1,7 +1,7 @@
 // The one way by which an agent changes a file: at once where it may, and otherwise as a suggestion.
 import { hash } from 'node:crypto';
 import { localInstant } from '../../core/layout.ts';
-import { checkLimit } from '../../core/limits.ts';
+import { checkLimit, LIMITS } from '../../core/limits.ts';
 import { nextId } from '../../core/message-id.ts';
 import { baseName, fold, nameOf, parentOf } from '../../core/paths.ts';
 import type { Conversation } from '../access/conversations.ts';
@@ -164,7 +164,8 @@ export class Changes {
     const reasons = [];
     for (const after of new Set(afters)) {
       if (after === before) continue;
-      checkLimit('TEXT_FILE_BYTES', Buffer.byteLength(after), 'The result', 'Split the file.');
+      if (after.length * 3 > LIMITS.TEXT_FILE_BYTES)
+        checkLimit('TEXT_FILE_BYTES', Buffer.byteLength(after), 'The result', 'Split the file.');
       gate.checkContent(path, after);
       const gained = gainedContent(before === undefined ? '' : shown(before), shown(after));
       if (gained) reasons.push(`It adds ${gained}.`);

@@ -58,7 +58,7 @@ export function diffOf(before: string, after: string): { hunks: Hunk[]; undo: Hu
 }
 
 /** How many characters the two texts share at their start, and then at their end. */
-function sharedEnds(a: string, b: string): { head: number; tail: number } {
+export function sharedEnds(a: string, b: string): { head: number; tail: number } {
   const most = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
   const endOf = (text: string, size: number) => text.slice(text.length - tail - size, text.length - tail);
