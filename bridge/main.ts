@@ -31,6 +31,7 @@ import { MeaningSearch } from './search/meaning/meaning.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
+import { followSuggestedFiles } from './server/suggested-files.ts';
 import { canvasTools } from './tools/canvas-tools.ts';
 import { dataviewQuery } from './tools/dataview-query.ts';
 import { docTools } from './tools/doc-tools.ts';
@@ -132,7 +133,8 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       return room;
     },
   });
-  const session: Session = { request: async (method, params) => handlers[method](params), subscribe };
+  const answers = followSuggestedFiles(handlers, catalog, publish);
+  const session: Session = { request: async (method, params) => answers[method](params), subscribe };
 
   /** What a bridge does while nobody asks: index the vault, watch it, and keep the journal short. */
   async function keepUp(): Promise<() => Promise<void>> {
