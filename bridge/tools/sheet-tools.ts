@@ -9,7 +9,7 @@ import { isFormula } from '../objects/sheet/formula.ts';
 import { noteFrame } from '../objects/sheet/frame.ts';
 import { checkKind, isCsv } from '../objects/sheet/open.ts';
 import { exportPath, type Sheets } from '../objects/sheet/sheets.ts';
-import { showCell, showRange } from '../objects/sheet/show.ts';
+import { showCell, showRange, strayTexts } from '../objects/sheet/show.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
 import { findReadable } from './find-file.ts';
@@ -88,7 +88,7 @@ export function sheetTools({ vault, catalog, changes, sheets }: Parts): Tool[] {
   const read = defineTool({
     name: 'read_live_sheet',
     title: 'Read a sheet',
-    description: "A table note's or CSV's cells, formulas and values",
+    description: "A table note's or CSV's cells, formulas and values. range: A1:C9",
     readOnly: true,
     input: z.object({ path, range: text, table: count, offset: count }),
     activity: ({ path }) => `Reading ${oneLine(baseName(path), 80)}`,
@@ -97,10 +97,12 @@ export function sheetTools({ vault, catalog, changes, sheets }: Parts): Tool[] {
       const { text: content } = await changes.read(context.gate, file);
       const { values, tables, problem } = await sheets.read(file, content, table || 1);
       const last = addressOf({ row: Math.max(values.height - 1, 0), column: Math.max(values.width - 1, 0) });
+      const strays = offset ? '' : strayTexts(values).join(', ');
       const notes = [
         `${file}, A1:${last}.`,
         tables > 1 ? `Table ${table || 1} of ${tables}; give "table" for another.` : '',
         values.mark === ',' ? 'Its cells have decimal commas: 1.234 is 1234. Write JSON numbers.' : '',
+        strays && `Text among numbers, which sums leave out: ${strays}.`,
         problem ?? 'A formula is followed by → and its value. Write past the end to add rows or columns.',
       ];
       context.turn?.read(file);
@@ -116,7 +118,7 @@ export function sheetTools({ vault, catalog, changes, sheets }: Parts): Tool[] {
     readOnly: false,
     input: z.object({
       path,
-      cells: z.object({}).catchall(cell).optional(),
+      cells: z.record(z.string(), cell).optional(),
       insert: z.preprocess((given) => (typeof given === 'number' ? String(given) : given), text),
       table: count,
       suggest,

@@ -28,7 +28,7 @@ export function parseCsv(text: string, { isTsv = false, isForeign = false } = {}
     const entry = posesAsFormula(given) ? `'${given}` : given;
     const old = fields[column] ?? '';
     const isNumber = parseQuantity(entry, '.') !== undefined;
-    const needsQuotes = entry.includes(separator) || (!isNumber && special.test(entry));
+    const needsQuotes = entry.includes(separator) || special.test(isNumber ? entry.replaceAll(',', '') : entry);
     const isQuoted = needsQuotes || QUOTED.test(old) || (quotesText && !isNumber && entry !== '');
     fields[column] = isQuoted ? `"${entry.replaceAll('"', '""')}"` : (/^ *(?=\S)/.exec(old)?.[0] ?? '') + entry;
   }
@@ -39,19 +39,20 @@ export function parseCsv(text: string, { isTsv = false, isForeign = false } = {}
   return new Sheet({ separator, lineEnd, blank: '', lead: '', tail: '', mark, read, write }, span, rows);
 }
 
-/** The sign that splits the most rows into the same number of fields. */
+/** The sign that splits the most rows into the same number of fields, and tears the fewest quotations. */
 function separatorOf(sample: string): string {
   // One column of numbers with decimal commas.
   if (/^[^,;\t\r\n]+(?:[\r\n]+-?\d+,\d+)+$/.test(sample)) return ';';
   const scored = [...'\t;,|'].map((separator) => {
-    const widths = splitRows(sample, separator, false).flatMap(({ fields }) => (fields.join('') ? fields.length : []));
+    const rows = splitRows(sample, separator, false).filter(({ fields }) => fields.join('') !== '');
+    const widths = rows.map(({ fields }) => fields.length).filter((width) => width > 1);
     const counts = new Map<number, number>();
-    for (const width of widths) if (width > 1) counts.set(width, (counts.get(width) ?? 0) + 1);
-    const isUsual = (widths[0] ?? 0) > 1 || widths.filter((width) => width > 1).length * 2 > widths.length;
-    return {
-      separator,
-      score: separator === ',' ? Math.max(0.5, ...counts.values()) : isUsual ? Math.max(...counts.values()) : 0,
-    };
+    for (const width of widths) counts.set(width, (counts.get(width) ?? 0) + 1);
+    // A semicolon here and there does not split a single column.
+    const isUsual = separator === ',' || rows[0]?.fields.length !== 1 || widths.length * 2 > rows.length;
+    const agreeing = Math.max(separator === ',' ? 0.5 : 0, ...(isUsual ? counts.values() : []));
+    const torn = rows.flatMap(({ fields }) => fields.filter((field) => field.includes('"') && !QUOTED.test(field)));
+    return { separator, score: agreeing - torn.length };
   });
   return scored.reduce((best, one) => (one.score > best.score ? one : best)).separator;
 }

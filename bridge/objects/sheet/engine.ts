@@ -84,8 +84,6 @@ export class Engine {
       execArgv: [],
       stdout: true,
       stderr: true,
-      // The engine follows a chain of formulas by recursion.
-      resourceLimits: { stackSizeMb: 64 },
     });
     return worker.on('error', () => this.#worker === worker && this.#stop());
   }

@@ -43,6 +43,11 @@ export function withCommas(formula: string): string {
   return mapCode(formula, (code) => code.replace(/(?<![\w$])(\d+),(?=\d)/g, '$1.').replaceAll(';', ','));
 }
 
+/** The cells and ranges that a formula names, in capitals and without `$`. */
+export function referencesOf(formula: string): string[] {
+  return codeOf(formula).replaceAll('$', '').toUpperCase().match(REFERENCE) ?? [];
+}
+
 /** Rows or columns put in before the one at `at`. */
 export interface Insertion {
   axis: keyof Place;

@@ -11,6 +11,7 @@ export interface Quantity {
 
 export const DATE = 'yyyy-mm-dd';
 export const DATE_TIME = 'yyyy-mm-dd hh:mm:ss';
+const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const DAY_MS = 86_400_000;
 const DAY_ZERO = Date.UTC(1899, 11, 30);
 
@@ -23,8 +24,11 @@ const DIGITS = {
 /** `mark` settles `1,234` and `1.234`. What a spreadsheet would damage, such as `007` or a long id, is no number. */
 export function parseQuantity(text: string, mark: DecimalMark): Quantity | undefined {
   if (/^-?[1-9]\d{0,14}$/.test(text)) return { value: Number(text) };
-  if (text.length > 60 || !/\d/.test(text)) return undefined;
-  const bare = text.replace(/^(\*\*|__|==)(.+)\1$/, '$2');
+  if (text.length > 60 || !/[\d０-９]/.test(text)) return undefined;
+  const bare = text
+    .replace(/[！-～]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/^(\*\*|__|==)(.+)\1$/, '$2')
+    .replace(/^(.*[.,]\d\d)-$/, '-$1');
   return parseDate(bare) ?? parseNumber(bare, mark) ?? parseNumber(bare, mark === '.' ? ',' : '.');
 }
 
@@ -50,10 +54,18 @@ function parseNumber(text: string, mark: DecimalMark): Quantity | undefined {
   return { value, format: (before && `"${before}"`) + shape + (after === '%' ? '%' : after && `" ${after}"`) };
 }
 
-/** Only a date with its year first has one reading. */
+/** `01/02/2027` has two readings, so it stays text, and so does every date of its form. */
 function parseDate(text: string): Quantity | undefined {
-  const [, day, time] = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/.exec(text) ?? [];
-  if (!day || day < '1900-03-01') return undefined;
+  const yearFirst = text
+    .replace(/^(\d\d?)\.(\d\d?)\.(\d{4})\b/, '$3-$2-$1')
+    .replace(/^([a-z]{3,9})\.? (\d\d?),? (\d{4})\b/i, '$2 $1 $3')
+    .replace(/^(\d\d?)[ -]([a-z]{3,9})[ -](\d{4})\b/i, (_, day: string, name: string, year: string) =>
+      [year, MONTHS.findIndex((month) => month.startsWith(name.toLowerCase())) + 1, day].join('-'),
+    );
+  const [, year, month = '', date = '', time] =
+    /^(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[T ](\d\d:\d\d(?::\d\d)?))?$/.exec(yearFirst) ?? [];
+  const day = `${year}-${month.padStart(2, '0')}-${date.padStart(2, '0')}`;
+  if (!year || day < '1900-03-01') return undefined;
   const instant = new Date(`${day}T${time ?? '00:00'}Z`);
   if (!instant.toJSON()?.startsWith(day)) return undefined;
   return { value: (instant.getTime() - DAY_ZERO) / DAY_MS, format: time ? DATE_TIME : DATE };

@@ -1,7 +1,9 @@
 // A sheet as an agent reads it.
 import { columnName } from '../../documents/grid.ts';
-import { parseRange, type Place } from './address.ts';
+import { addressOf, parseRange, type Place } from './address.ts';
 import { showValue, type Values } from './values.ts';
+
+const STRAYS_NAMED = 10;
 
 /** One line a row, under a line of column letters. The header comes with any range. */
 export function showRange(values: Values, range: string | undefined): string {
@@ -25,4 +27,20 @@ export function showCell(values: Values, place: Place): string {
 /** What could pass for another cell, row or value is shown as a JSON string. */
 function quoted(text: string): string {
   return /[|→\p{Cc}\u2028\u2029]|^["\s]|\s$/u.test(text) ? JSON.stringify(text) : text;
+}
+
+/** The first cells that have digits but are text, in columns that are mostly numbers. A sum leaves them out. */
+export function strayTexts(values: Values): string[] {
+  const found: string[] = [];
+  for (let column = 0; column < values.width && found.length < STRAYS_NAMED; column++) {
+    const texts: number[] = [];
+    let numbers = 0;
+    for (let row = 1; row < values.height; row++) {
+      const value = values.value({ row, column });
+      if (typeof value === 'object') numbers++;
+      else if (typeof value === 'string' && /\d/.test(value)) texts.push(row);
+    }
+    if (numbers >= texts.length) found.push(...texts.slice(0, STRAYS_NAMED).map((row) => addressOf({ row, column })));
+  }
+  return found.slice(0, STRAYS_NAMED);
 }

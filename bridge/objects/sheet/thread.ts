@@ -2,16 +2,20 @@
 import { parentPort } from 'node:worker_threads';
 import { initSync, Model } from '@ironcalc/wasm';
 import { messageOf } from '../../../core/errors.ts';
-import { parseAddress, type Place } from './address.ts';
+import { addressOf, parseAddress, type Place } from './address.ts';
 import type { Computed, Job, Reply } from './engine.ts';
 import { type Value, valueOf } from './entry.ts';
 import { codeOf, isFormula, withCommas } from './formula.ts';
-import { DATE, DATE_TIME } from './number.ts';
+import { DATE, DATE_TIME, showQuantity } from './number.ts';
+import { computingOrder, type Formula } from './order.ts';
 import { checkSize } from './sheet.ts';
+import { UnclearDates, undisguise } from './unclear-dates.ts';
 
 /** The engine gives only formatted values. This format shows the 15 digits that a spreadsheet keeps. */
 const EXACT = '0.00000000000000E+00';
 const [NUMBER, BOOLEAN, ERROR] = [1, 4, 16];
+/** The engine computes its sheets in turn, so references on the first set the order for the second. */
+const [FIRST, DATA] = [0, 1];
 
 export function serveFormulas(wasm: Uint8Array): void {
   initSync({ module: wasm });
@@ -30,22 +34,28 @@ export function serveFormulas(wasm: Uint8Array): void {
 
 function compute(model: Model, { entries, mark }: Job): Computed[] {
   model.pauseEvaluation();
-  const formulas: (Place & { entry: string })[] = [];
+  model.newSheet();
+  model.renameSheet(DATA, 'Data');
+  const dates = new UnclearDates();
+  const formulas: Formula[] = [];
   entries.forEach((cells, row) =>
     cells.forEach((entry, column) => {
       if (isFormula(entry)) formulas.push({ row, column, entry });
-      else if (entry !== '') model.setUserInput(0, row + 1, column + 1, inputOf(entry, valueOf(entry, mark)));
+      else if (entry !== '') model.setUserInput(DATA, row + 1, column + 1, inputOf(valueOf(entry, mark), dates));
     }),
   );
   // The engine drops what follows a whole expression, as in `=1,5*2`. Inside brackets, that is an error.
   for (const { row, column, entry } of formulas)
-    model.setUserInput(0, row + 1, column + 1, `=(${withCommas(entry).slice(1)})`);
+    model.setUserInput(DATA, row + 1, column + 1, `=(${dates.inFormula(withCommas(entry)).slice(1)})`);
+  computingOrder(formulas)?.forEach((formula, at) =>
+    model.setUserInput(FIRST, at + 1, 1, `=Data!${addressOf(formula)}`),
+  );
   model.evaluate();
 
   const cells: Omit<Computed, 'value'>[] = [];
   for (const { row, column } of formulas) {
-    const formula = model.getCellContent(0, row + 1, column + 1);
-    const structure = model.getCellArrayStructure(0, row + 1, column + 1);
+    const formula = undisguise(model.getCellContent(DATA, row + 1, column + 1));
+    const structure = model.getCellArrayStructure(DATA, row + 1, column + 1);
     const size = typeof structure === 'object' && 'DynamicAnchor' in structure ? structure.DynamicAnchor : undefined;
     const [width = 1, height = 1] = size ?? [];
     checkSize(Math.max(entries.length, row + height), column + width);
@@ -58,14 +68,15 @@ function compute(model: Model, { entries, mark }: Job): Computed[] {
 }
 
 /** The engine guesses nothing: text is marked as text. */
-function inputOf(entry: string, value: Value): string {
+function inputOf(value: Value, dates: UnclearDates): string {
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
-  if (typeof value === 'string') return `'${value}`;
-  return 'value' in value && (value.format !== DATE || entry.length > 10) ? String(value.value) : entry;
+  if (typeof value === 'string') return `'${dates.inCell(value)}`;
+  if ('error' in value) return value.error;
+  return value.format === DATE ? showQuantity(value, '.') : String(value.value);
 }
 
 function dateFormatOf(model: Model, { row, column, formula = '' }: Omit<Computed, 'value'>): string | undefined {
-  const code = model.getCellStyle(0, row + 1, column + 1).style.num_fmt;
+  const code = model.getCellStyle(DATA, row + 1, column + 1).style.num_fmt;
   if (!code.includes('yy')) return undefined;
   // The engine takes the days between two dates for a date.
   for (const [, address] of codeOf(formula).matchAll(
@@ -77,9 +88,9 @@ function dateFormatOf(model: Model, { row, column, formula = '' }: Omit<Computed
 
 function valueAt(model: Model, place: Place, format: string | undefined): Value {
   const [row, column] = [place.row + 1, place.column + 1];
-  const type = model.getCellType(0, row, column);
-  if (type === NUMBER) model.updateRangeStyle({ sheet: 0, row, column, width: 1, height: 1 }, 'num_fmt', EXACT);
-  const shown = model.getFormattedCellValue(0, row, column);
+  const type = model.getCellType(DATA, row, column);
+  if (type === NUMBER) model.updateRangeStyle({ sheet: DATA, row, column, width: 1, height: 1 }, 'num_fmt', EXACT);
+  const shown = model.getFormattedCellValue(DATA, row, column);
   if (type === NUMBER) return Number.isFinite(Number(shown)) ? { value: Number(shown), format } : { error: '#NUM!' };
-  return type === BOOLEAN ? shown === 'TRUE' : type === ERROR ? { error: shown } : shown;
+  return type === BOOLEAN ? shown === 'TRUE' : type === ERROR ? { error: shown } : undisguise(shown);
 }

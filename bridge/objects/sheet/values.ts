@@ -45,7 +45,11 @@ export async function computeValues(sheet: Sheet, engine: Engine): Promise<Value
 /** Whether the engine made sense of a formula. One that it did not may be prose, or meant for another program. */
 export function isUnderstood({ formula = '', value }: Computed): boolean {
   const error = typeof value === 'object' && 'error' in value ? value.error : '';
-  return !['#NAME?', '#ERROR!'].includes(error) && !/[a-z][\d._]*\(/.test(codeOf(formula));
+  const code = codeOf(formula);
+  // The engine gives back what it cannot parse as it got it, in brackets. Other errors may be another cell's.
+  if (error === '#ERROR!' && code.startsWith('=(')) return false;
+  if (error === '#NAME?' && /(?<![\w.$:])(?![A-Z]{1,3}\d+\b)[A-Za-z_][\w.]*(?![\w.$:(])/.test(code)) return false;
+  return !/[a-z][\d._]*\(/.test(code);
 }
 
 export function showValue(value: Value, mark: DecimalMark): string {

@@ -1,0 +1,164 @@
+import * as fc from 'fast-check';
+import remarkGfm from 'remark-gfm';
+import remarkParse from 'remark-parse';
+import { unified } from 'unified';
+import { describe, expect, test } from 'vitest';
+import { addressOf } from '../../bridge/objects/sheet/address.ts';
+import { planEdit, planNew } from '../../bridge/objects/sheet/edit.ts';
+import { Engine } from '../../bridge/objects/sheet/engine.ts';
+import { posesAsFormula, valueOf } from '../../bridge/objects/sheet/entry.ts';
+import { isFormula, shiftReferences } from '../../bridge/objects/sheet/formula.ts';
+import { noteFrame } from '../../bridge/objects/sheet/frame.ts';
+import { openSheets } from '../../bridge/objects/sheet/open.ts';
+import { showValue } from '../../bridge/objects/sheet/values.ts';
+
+const SEED = { seed: 5, numRuns: 400 };
+const remark = (text) => unified().use(remarkParse).use(remarkGfm).parse(text).children;
+const edited = (path, text, cells, more = {}) => planEdit(path, text, { table: 1, cells, ...more }, () => true).text;
+const entries = (path, text) => openSheets(path, text)[0].entries();
+
+const PIECES = [...'|\\*",;\t\n\r =\'+-@a1.\u00a0\uFEFF😀`>#', '<br>', '&#10;', '%%', '\r\n', '---', 'sep=', 'A1'];
+const anyText = fc.oneof(
+  fc.array(fc.constantFrom(...PIECES), { maxLength: 8 }).map((pieces) => pieces.join('')),
+  fc.string({ unit: 'binary', maxLength: 8 }),
+);
+
+/** Files with `X` in each cell that is edited. */
+const FILES = [
+  ['a.md', '---\nid: 007\n---\nAbove\n\n| a   |  b |\n|:--|--:|\n| X | kept \\| too |\n|c|X|\n\nBelow'],
+  ['a.md', '\uFEFF> [!note]\r\n> | X | b |\r\n> |-|-|\r\n> | c | X |\r\n'],
+  ['a.md', 'a | b\n--|--\nX | d\ne | X'],
+  ['a.csv', 'X,"b"\r\n"c ""d""",X\r\n e , f\r\n\r\n'],
+  ['a.csv', '\uFEFFa;b\nX;1,5\n"x\ny";X'],
+  ['a.tsv', 'a\tb\rX\t5" nails\r'],
+];
+
+describe('any text', () => {
+  test('is read back as it was written, and the other cells as they were', async () => {
+    await fc.assert(
+      fc.property(fc.constantFrom(...FILES), anyText, ([path, file], text) => {
+        fc.pre(!/^-?\d+\.\d+$/.test(text));
+        const before = entries(path, file);
+        const cells = before.flatMap((all, row) =>
+          all.flatMap((entry, column) => (entry === 'X' ? [[addressOf({ row, column }), text]] : [])),
+        );
+        const after = edited(path, file, Object.fromEntries(cells));
+        const stored = path !== 'a.md' && posesAsFormula(text) ? `'${text}` : text;
+        expect(entries(path, after)).toEqual(before.map((all) => all.map((entry) => (entry === 'X' ? stored : entry))));
+        if (stored !== text) expect(valueOf(stored, '.')).toBe(text);
+        const kept = file.split('X').map((part) => RegExp.escape(part));
+        expect(after).toMatch(new RegExp(`^${kept.join('[^]*')}$`));
+      }),
+      { ...SEED, numRuns: 3000 },
+    );
+  });
+
+  test('leaves a table that a Markdown parser sees with the same shape', async () => {
+    await fc.assert(
+      fc.property(fc.array(fc.tuple(anyText, anyText), { minLength: 1, maxLength: 3 }), (rows) => {
+        const { text } = planNew('a.md', noteFrame(''), rows);
+        expect(entries('a.md', text)).toEqual(rows);
+        expect(
+          remark(text)
+            .at(-1)
+            .children.map(({ children }) => children.length),
+        ).toEqual(rows.map(() => 2));
+      }),
+      SEED,
+    );
+  });
+});
+
+test.each([
+  ['a.csv', 'a,b\n1,2', { C3: 'x' }, 'a,b,\n1,2,\n,,x'],
+  ['a.csv', 'Title\r\n\r\na;b\r\nx;1,5\r\n', { B5: 2.25, A5: '2.5' }, 'Title\r\n\r\na;b\r\nx;1,5\r\n2,5;2,25\r\n'],
+  ['a.csv', 'sep=|\n"a"|"b"\n', { A2: 'x', B2: 3 }, 'sep=|\n"a"|"b"\n"x"|3\n'],
+  [
+    'a.csv',
+    'a,b\n',
+    { A2: '@cmd', B2: -3, A3: '=HYPERLINK(A1)', B3: '+49 30 1' },
+    "a,b\n'@cmd,-3\n'=HYPERLINK(A1),'+49 30 1\n",
+  ],
+  ['a.md', '| a |\n|---|\n', { B2: '=A1*2*3' }, '| a |  |\n|---| --- |\n|  | =A1\\*2\\*3 |\n'],
+  ['a.md', '| name   | b |\n|-|-|\n| Ann    |', { A2: 'Bo', B2: 1 }, '| name   | b |\n|-|-|\n| Bo     | 1 |'],
+  [
+    'a.md',
+    '```\n|a|\n|-|\n```\n%%\n|b|\n|-|\n%%\n\n|c|\n|-|',
+    { A1: 'd' },
+    '```\n|a|\n|-|\n```\n%%\n|b|\n|-|\n%%\n\n|d|\n|-|',
+  ],
+])('%s %j is edited in its own dialect', (path, text, cells, after) => {
+  expect(edited(path, text, cells)).toBe(after);
+});
+
+test.each([
+  ['a,"b\n1,2', { A1: 1 }, {}, /a\.csv: A quotation mark in row 1 is never closed/],
+  ['a', { A0: 1 }, {}, /"A0" is not a cell/],
+  ['a', { A999999999: 1 }, {}, /SHEET_CELLS/],
+  ['a', {}, { insert: '2:999999999' }, /SHEET_CELLS/],
+  ['a', {}, { insert: 'B2' }, /names no rows or columns/],
+  ['a;b\n1,5;', { B2: '1.234' }, {}, /B2: this sheet has decimal commas/],
+])('%j with %j %j is refused', (text, cells, more, error) => {
+  expect(() => edited('a.csv', text, cells, more)).toThrow(error);
+});
+
+test('references follow an insertion, and text does not', () => {
+  const formula = '=SUM($B$2:B3,3:4,B:C)+LOG10(a3)&"B3"&1E3';
+  expect(shiftReferences(formula, { axis: 'row', at: 2, count: 2 })).toBe('=SUM($B$2:B5,5:6,B:C)+LOG10(a5)&"B3"&1E3');
+  expect(shiftReferences(formula, { axis: 'column', at: 1, count: 1 })).toBe(
+    '=SUM($C$2:C3,3:4,C:D)+LOG10(a3)&"B3"&1E3',
+  );
+});
+
+test.each([
+  "=cmd|' /C calc'!A0",
+  '=IFERROR(webservice ("a"),0)',
+  '=_xlfn.IMAGE(A1)',
+  '=[1]Sheet1!A1',
+  '=SUM(A1,"a)|b',
+  '==marked==',
+  '=> next',
+])('%s is no formula', (entry) => expect(isFormula(entry)).toBe(false));
+
+describe('the engine', () => {
+  const engine = new Engine({ seconds: 15 });
+  const compute = async (rows, mark = '.', by = engine) =>
+    (await by.compute(rows, mark)).map(({ value }) => showValue(value, '.'));
+
+  test('reads numbers as people type them, and guesses nothing', async () => {
+    const cells = ['$1,200.50', '1.200,50 €', '12%', '(5.00)', '−3', '**7**', '1,234', '007', '01/02/2027', "'=1+1"];
+    expect(await compute(cells.map((cell, at) => [cell, `=A${at + 1}`]))).toEqual(
+      '1200.5 1200.5 0.12 -5 -3 7 1234 007 01/02/2027 =1+1'.split(' '),
+    );
+    const days = ['13.01.2027', '2027/1/13', '13 Jan 2027', 'January 13, 2027'];
+    expect(await compute(days.map((day, at) => [day, `=A${at + 1}+1`]))).toEqual(days.map(() => '2027-01-14'));
+    const unclear = [['01/02/2027', '=A1+1', '=A1="01/02/2027"', '=MID(A1,3,3)']];
+    expect(await compute(unclear)).toEqual(['#VALUE!', 'TRUE', '/02']);
+    expect(await compute([['80.75-', '１２．５', '=A1+B1']])).toEqual(['-68.25']);
+    expect(await compute([['1,234', '=ROUND(A1*1,5;2)', '=A1*1,5']], ',')).toEqual(['1.85', '#ERROR!']);
+  });
+
+  test('gives all digits, dates, errors and arrays', async () => {
+    const formulas = ['=1/3', '=123456789012.345', '=A1+30', '=B1-A1', '=1/0', '=F2', '=1=1', '=SEQUENCE(2)'];
+    expect(await compute([['2027-01-02', '2027-03-01'], formulas])).toEqual(
+      '0.333333333333333 123456789012.345 2027-02-01 58 #DIV/0! #CIRC! TRUE 1 2'.split(' '),
+    );
+  });
+
+  test('follows a long running total, up or down', async () => {
+    const rows = Array.from({ length: 20_000 }, (_, at) => [at ? `=A${at}+1` : '1']);
+    rows[0].push('=A20000');
+    expect((await compute(rows))[0]).toBe('20000');
+    const newestFirst = Array.from({ length: 5000 }, (_, at) => [`=A${at + 3}+1`]);
+    expect((await compute([['', '=MAX(A:A)'], ...newestFirst]))[0]).toBe('5000');
+  });
+
+  test('is stopped at its bounds, and works again', async () => {
+    const slow = Array.from({ length: 2000 }, () => ['=SUM(SEQUENCE(200000))']);
+    const bounded = new Engine({ seconds: 1 });
+    await expect(compute(slow, '.', bounded)).rejects.toThrow(/FORMULA_SECONDS/);
+    const doubling = Array.from({ length: 40 }, (_, at) => [at ? `=A${at}&A${at}` : 'text']);
+    await expect(compute(doubling, '.', new Engine({ bytes: 200e6 }))).rejects.toThrow(/FORMULA_MEMORY_BYTES/);
+    expect(await compute([['=1+1']], '.', bounded)).toEqual(['2']);
+  });
+});
