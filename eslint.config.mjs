@@ -8,6 +8,7 @@ const LAYERS = [
   'cli',
   'server',
   'room',
+  'git',
   'harness',
   'tools',
   'objects',

@@ -4,12 +4,13 @@ import { Cron } from 'croner';
 import type { Progress, Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
-import { conversationAt } from './access/conversations.ts';
+import { conversationAt, conversationIn, lookUpConversation } from './access/conversations.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
 import { Spending } from './device/spending.ts';
 import { Documents } from './documents/documents.ts';
+import { GitMode } from './git/git-mode.ts';
 import type { Harness } from './harness/harness.ts';
 import { Memory } from './memory/memory.ts';
 import { decisionNode } from './models/decision.ts';
@@ -21,10 +22,12 @@ import { Sheets } from './objects/sheet/sheets.ts';
 import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
+import { notice } from './room/poster.ts';
 import { Room } from './room/room.ts';
 import { router } from './room/router.ts';
 import { smallTurns } from './room/small-turns.ts';
 import { Summaries } from './room/summary/summaries.ts';
+import { summaryPath } from './room/summary/summary-note.ts';
 import { TurnQueue } from './room/turn-queue.ts';
 import { runTurn } from './room/turn.ts';
 import { MeaningSearch } from './search/meaning/meaning.ts';
@@ -122,7 +125,24 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       ? new RoomEvents({ ...stores, device, config, gateFor, decide, spending, room, subscribe })
       : undefined;
 
+  const git = new GitMode(
+    {
+      ...{ vault, device, env, config, transcripts, objects, staysOpen, subscribe },
+      isAnswering: () => queue.live({}).length > 0,
+      summarised: () => summaries.idle(),
+      summaryPath: (chat) => summaryPath(chat, device.name),
+      tidyMemory: () => Promise.all(gatesOfAgents(vault, config()).map((gate) => memory.follow(gate))),
+      say(text) {
+        const main = lookUpConversation(config()) ?? config().channels.map((one) => conversationIn(one))[0];
+        if (main) room?.raise(main, notice(text, {}));
+      },
+    },
+    holdsLock,
+  );
+  memory.onParted = (paths) => git.parted(paths);
+
   const handlers = createHandlers({
+    git,
     ...stores,
     roomEvents,
     objects,
@@ -176,7 +196,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
         search.close(),
         keepingUp?.then((stop) => stop?.()),
       ]);
-      await documents.close();
+      await Promise.all([documents.close(), git.close()]);
     },
   };
 }

@@ -85,6 +85,8 @@ const spent = z.object({
 });
 export type Spent = z.infer<typeof spent>;
 
+export const GIT_MODES = ['off', 'commit', 'sync'] as const;
+
 const grantee = { agent: z.string().optional(), channel };
 
 export const REQUESTS = {
@@ -158,6 +160,16 @@ export const REQUESTS = {
   setMeaning: {
     params: z.object({ model: z.string().optional(), key: z.string().optional(), baseUrl: z.string().optional() }),
     result: nothing,
+  },
+  /** This device's git mode. With a `mode`, sets it and does what is due. `waiting` counts commits still to be made. */
+  git: {
+    params: z.object({ mode: z.enum(GIT_MODES).optional() }),
+    result: z.object({
+      mode: z.enum(GIT_MODES),
+      waiting: z.number(),
+      problem: z.string().optional(),
+      syncedAt: z.number().optional(),
+    }),
   },
   tools: { params: z.object(grantee), result: z.object({ tools: z.array(toolListing) }) },
   callTool: { params: z.object({ ...grantee, name: z.string(), args: z.unknown() }), result: toolResult },

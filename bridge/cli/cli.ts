@@ -8,6 +8,7 @@ import { cost } from './cost.ts';
 import { device } from './device.ts';
 import { doctor } from './doctor.ts';
 import { exportSheet } from './export.ts';
+import { git } from './git.ts';
 import { importFile } from './import.ts';
 import { init } from './init.ts';
 import { mcp } from './mcp.ts';
@@ -38,6 +39,7 @@ const COMMANDS = new Map<string, Command>(
     model,
     login,
     cost,
+    git,
     device,
     doctor,
   }),

@@ -22,6 +22,8 @@ const settingsSchema = z.looseObject({
   baseUrl: z.string().optional(),
   /** The model for search by meaning, which is off without one. */
   meaning: z.object({ model: z.string().min(1), baseUrl: z.string().optional() }).optional(),
+  /** Whether turns are committed, or also pulled and pushed. Git runs hooks and names an address, so no vault sets it. */
+  git: z.enum(['commit', 'sync']).optional(),
   /** A memory root outside the vault. */
   memoryRoot: z.string().refine(isAbsolute, 'must be an absolute path').optional(),
 });

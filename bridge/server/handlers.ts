@@ -6,6 +6,7 @@ import type { Gate, Grant } from '../access/gate.ts';
 import { lookUpConversation } from '../access/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Device } from '../device/device.ts';
+import type { GitMode } from '../git/git-mode.ts';
 import type { Objects } from '../objects/objects.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
@@ -34,6 +35,7 @@ interface Parts extends DoctorParts, SheetParts {
   roomEvents: RoomEvents | undefined;
   device: Device;
   objects: Objects;
+  git: GitMode;
   queue: TurnQueue;
   spending: Spending;
   events: Events;
@@ -159,6 +161,8 @@ export function createHandlers(parts: Parts): Handlers {
 
     importAgents: ({ file }) => importAgents(vault, parts.config(), parts.template, file),
 
-    doctor: async () => ({ checks: await examine(parts) }),
+    git: (params) => parts.git.request(params),
+
+    doctor: async () => ({ checks: [...(await examine(parts)), ...parts.git.checks()] }),
   };
 }
