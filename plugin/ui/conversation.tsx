@@ -115,7 +115,7 @@ export function Conversation({ room: { agents, model }, channel, thread, session
           </Banner>
         ) : (
           <Composer
-            draftKey={`draft:${conversation}`}
+            conversation={conversation}
             placeholder={`Message #${channel.name}${thread ? ` › ${thread.title}` : ''}`}
             onSend={post}
           />
