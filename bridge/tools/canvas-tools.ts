@@ -6,7 +6,7 @@ import { parseWikilink } from '../../core/wikilink.ts';
 import type { Gate } from '../access/gate.ts';
 import { EMPTY_CANVAS } from '../objects/canvas/canvas-file.ts';
 import { planCanvas, type CanvasPlan } from '../objects/canvas/plan.ts';
-import { parseRequest, type CanvasRequest } from '../objects/canvas/request.ts';
+import { parseRequest, type CanvasRequest, type Lists } from '../objects/canvas/request.ts';
 import { showCanvas, shownOfCanvas } from '../objects/canvas/show.ts';
 import type { Changes, Outcome } from '../objects/changes.ts';
 import { fillTemplate } from '../objects/doc/template.ts';
@@ -33,7 +33,7 @@ export function canvasTools({ vault, catalog, changes }: { vault: Vault; catalog
   }
 
   /** The request, with each file that it names as the real path of one that the agent may read. */
-  async function requestOf(args: unknown, gate: Gate): Promise<CanvasRequest> {
+  async function requestOf(args: Lists, gate: Gate): Promise<CanvasRequest> {
     const request = parseRequest(args);
     for (const node of request.nodes) {
       for (const key of ['file', 'background'] as const) {
@@ -54,7 +54,7 @@ export function canvasTools({ vault, catalog, changes }: { vault: Vault; catalog
       name: 'create_live_canvas',
       title: 'Create a canvas',
       description:
-        'Node: {id,text|file|url|label (a group),group?,color?,x?,y?}, laid out for you. Edge: {fromNode,toNode,label?}',
+        'Node: {id,text|file|url|label (a group),group?:id,color?:1-6,x?,y?}; omit x,y for auto layout. Edge: {fromNode,toNode,label?}',
       readOnly: false,
       input: z.object({
         title: z.string().min(1).max(1000),
@@ -96,7 +96,7 @@ export function canvasTools({ vault, catalog, changes }: { vault: Vault; catalog
     defineTool({
       name: 'edit_live_canvas',
       title: 'Edit a canvas',
-      description: 'Adds, or changes by id',
+      description: 'Nodes and edges as in create; a known id changes one',
       readOnly: false,
       input: z.object({ path, nodes: objects, edges: objects, remove: z.array(z.string()).optional(), suggest }),
       output: outcomeSchema,

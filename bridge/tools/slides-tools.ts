@@ -37,7 +37,7 @@ export function slidesTools({ vault, catalog, changes }: { vault: Vault; catalog
     defineTool({
       name: 'create_live_slides',
       title: 'Create slides',
-      description: 'Markdown; \\n\\n---\\n\\n starts a slide',
+      description: 'Content is Markdown; \\n\\n---\\n\\n starts a slide',
       readOnly: false,
       input: z.object({
         title: z.string().min(1).max(1000),

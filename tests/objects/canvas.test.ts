@@ -92,6 +92,14 @@ test.each([
 ])('the request %j is refused', (request, cause) => expect(() => plan(OBSIDIAN, request)).toThrow(cause));
 
 describe('layout', () => {
+  test('stretches a group that has a corner and no size over members that have places', () => {
+    const nodes = [
+      { id: 'g', label: 'G', x: 0, y: 0 },
+      { ...card('a', 600, 400), group: 'g' },
+    ];
+    expect(nodesOf(plan('', { nodes }).text).g).toMatchObject({ x: 0, y: 0, width: 840, height: 500 });
+  });
+
   test('follows the edges from left to right, and sizes cards to their text', () => {
     const nodes = [
       { id: 'c', text: 'Long text. '.repeat(60) },

@@ -42,7 +42,7 @@ class Placing {
     const depth = (shape?: Shape): number => (shape ? 1 + depth(groups.get(shape)) : 0);
     const innerFirst = [...this.#members.keys()].sort((a, b) => depth(b) - depth(a));
     for (const group of innerFirst) {
-      if (group && loose.has(group)) this.#wrap(group);
+      if (group && !group.item.was) this.#wrap(group);
       if (group) this.#liftStrays(group);
       const members = (this.#members.get(group) ?? []).filter((shape) => loose.has(shape));
       if (members.length === 0) continue;
@@ -55,8 +55,15 @@ class Placing {
   #wrap(group: Shape): void {
     const { loose, pinned } = this.#wishes;
     const fixed = (this.#members.get(group) ?? []).filter((shape) => !loose.has(shape));
-    if (fixed.length === 0 || group.item.was) return;
+    if (fixed.length === 0) return;
     const box = around(fixed, GAP);
+    if (pinned.has(group)) {
+      // Its corner was given, and it reaches as far as the members whose places were.
+      const reach = around([group, ...fixed.filter((shape) => pinned.has(shape)).map((shape) => around([shape], GAP))]);
+      if (!group.item.now?.width) group.width = right(reach) - group.x;
+      if (!group.item.now?.height) group.height = bottom(reach) - group.y;
+      return;
+    }
     const own = new Set(fixed.flatMap((shape) => [shape, ...this.#board.inside(shape)]));
     const isInTheWay = (other: Shape) =>
       !own.has(other) && overlaps(other, box) && !(other.isGroup && holds(other, box));

@@ -1,6 +1,7 @@
 // What an agent may ask of a canvas: the fields of JSON Canvas 1.0, and `group`.
 import * as z from 'zod';
 import { parseFields } from '../../../core/errors.ts';
+import { checkLimit } from '../../../core/limits.ts';
 import { isFields } from '../../documents/canvas.ts';
 
 const id = z.union([z.string().trim(), z.int().transform(String)], 'must be text');
@@ -52,10 +53,13 @@ const request = z.object({
   remove: z.array(id).default([]),
 });
 
+export type Lists = Record<string, unknown[] | undefined>;
 export type NodeRequest = z.output<typeof node>;
 export type EdgeRequest = z.output<typeof edge>;
 export type CanvasRequest = z.output<typeof request>;
 
-export function parseRequest(given: unknown): CanvasRequest {
+export function parseRequest(given: Lists): CanvasRequest {
+  const count = Object.values(given).reduce((sum, list) => sum + (list?.length ?? 0), 0);
+  checkLimit('CANVAS_ITEMS_PER_CALL', count, 'The number of nodes and edges', 'Send them in several calls.');
   return parseFields(request, given);
 }

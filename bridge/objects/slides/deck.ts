@@ -27,6 +27,17 @@ export interface Deck {
   tail: string;
   lineEnd: string;
   slides: Slide[];
+  /** Spares a later parse the slides that it shares with this one. */
+  known: Known;
+}
+
+/** The blocks in each piece of Markdown that has been parsed. */
+type Known = Map<string, Found[]>;
+
+interface Found {
+  type: string;
+  from: number;
+  to: number;
 }
 
 export const SEPARATOR = 'separator';
@@ -40,22 +51,21 @@ const parser = unified()
   .use(remarkGfm)
   .data('micromarkExtensions', [{ disable: { null: INLINE } }]);
 
-export function parseDeck(text: string): Deck {
+export function parseDeck(text: string, known: Known = new Map()): Deck {
   const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
   const { body } = splitNote(lineEnd === '\r' ? text.replaceAll('\r', '\n') : text);
   const start = Math.max(text.length - body.length, text.startsWith('\uFEFF') ? 1 : 0);
-  const { slides, first, end } = parseBody(text.slice(start));
-  return { head: text.slice(0, start + first), tail: text.slice(start + end), lineEnd, slides };
+  const { slides, first, end } = parseBody(text.slice(start), known);
+  return { head: text.slice(0, start + first), tail: text.slice(start + end), lineEnd, slides, known };
 }
 
 /** Markdown without properties. `first` and `end` are where its blocks begin and end. */
-export function parseBody(text: string): { slides: Slide[]; first: number; end: number } {
+export function parseBody(text: string, known: Known = new Map()): { slides: Slide[]; first: number; end: number } {
   const slides: Slide[] = [{ elements: [] }];
   let above: Block | undefined;
   let [first, end] = [0, 0];
-  const plain = masked(text);
-  for (const node of parser.parse(plain).children.flatMap(itemsOf)) {
-    let [from, to] = [node.position?.start.offset ?? 0, node.position?.end.offset ?? 0];
+  for (const node of blocksIn(masked(text), known)) {
+    let { from, to } = node;
     while (from > end && !isLineEnd(text[from - 1])) from--;
     while (to > from && /[\t\n\r ]/.test(text.charAt(to - 1))) to--;
     while (to < text.length && !isLineEnd(text[to])) to++;
@@ -68,6 +78,25 @@ export function parseBody(text: string): { slides: Slide[]; first: number; end: 
     [above, end] = [block, to];
   }
   return { slides, first, end };
+}
+
+/** Parses up to one line of `---` at a time, since the parser's cost grows faster than its text. */
+function* blocksIn(text: string, known: Known): Generator<Found> {
+  const ends = Array.from(text.matchAll(/^---+[\t ]*$/gm), ({ index, 0: line }) => index + line.length);
+  for (let [start, next, stride] = [0, 0, 1]; start < text.length;) {
+    const end = ends[next] ?? text.length;
+    const piece = text.slice(start, end);
+    const blocks = known.get(piece) ?? parser.parse(piece).children.flatMap(itemsOf).map(foundOf);
+    known.set(piece, blocks);
+    // The line may be an underline or code. The piece then goes on, ever further, until it ends between two slides.
+    const isWhole = end === text.length || blocks.at(-1)?.type === 'thematicBreak';
+    if (isWhole) for (const { type, from, to } of blocks) yield { type, from: start + from, to: start + to };
+    [start, next, stride] = isWhole ? [end, next + 1, 1] : [start, next + stride, Math.ceil(stride * 1.5)];
+  }
+}
+
+function foundOf({ type, position }: RootContent): Found {
+  return { type, from: position?.start.offset ?? 0, to: position?.end.offset ?? 0 };
 }
 
 function isLineEnd(character: string | undefined): boolean {
@@ -90,7 +119,7 @@ function masked(text: string): string {
     .replace(/^\$\$[\t ]*$(?:(?!```|~~~|\$\$)[^])*\$\$/gm, (maths) => 'x'.repeat(maths.length));
 }
 
-function kindOf(node: RootContent, text: string): string {
+function kindOf(node: Found, text: string): string {
   if (node.type === 'thematicBreak' && /^ *-{3,}\s*$/.test(text)) return SEPARATOR;
   if (node.type !== 'paragraph') return KINDS[node.type] ?? node.type;
   if (/^\s*!\[.*[\])]\s*$/.test(text)) return 'image';

@@ -42,7 +42,7 @@ export function writeDeck(deck: Deck, steps: Step[]): Written | undefined {
   // A replacement that runs into its neighbour is tried again with blank lines around it.
   for (const spacing of replaced.size > 0 ? [replaced, new Map<Block, Block>()] : [replaced]) {
     const text = join(deck, blocks, spacing);
-    if (outline(parseDeck(text).slides) === outline(slides)) return { text, slides };
+    if (outline(parseDeck(text, deck.known).slides) === outline(slides)) return { text, slides };
   }
   return undefined;
 }
