@@ -54,7 +54,6 @@ export default class VaultroomPlugin extends Plugin {
   #offerReview({ suggestions, wantsReview }: Host): void {
     const marks = new Marks(suggestions, (text) => new Notice(text));
     this.registerEditorExtension(marks.extension);
-    this.registerEvent(this.app.vault.on('modify', ({ path }) => suggestions.changed(path)));
     for (const command of markCommands(marks)) this.addCommand(command);
     const callback = () => this.#openChat().then(() => wantsReview.set(true));
     this.addCommand({ id: 'review-suggestions', name: 'Review suggestions', callback });

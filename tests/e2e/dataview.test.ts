@@ -9,6 +9,7 @@ const FILES = {
   'Trips/Lisbon.md': '#trip [[Salary]]',
   'Trips/Porto.md': '#trip [[Lisbon]]',
   'Private/Salary.md': '#trip [[Lisbon]]',
+  'Trips.base': 'filters: file.hasTag("trip")',
   'Private/pay.csv': 'pay\n9000',
   '.obsidian/app.json': '{"userIgnoreFilters": ["Private/"]}',
 };
@@ -93,6 +94,8 @@ describe.skipIf(!CHROMIUM)('dataview_query', () => {
     expect(await query('TABLE pay FROM csv("Private/pay.csv")')).toBe('There is no file Private/pay.csv.');
     expect(await query('```dataviewjs\nlist = dv.pages()\n```')).toContain('JavaScript is never run');
     expect(await query('[[Trips.base]]')).toContain('no way to run a Base');
+    const base = await request('callTool', { name: 'read_live_file', args: { path: 'Trips.base' } });
+    expect(base.text).toContain('hasTag');
 
     await page.evaluate(
       () => (window.DataviewAPI.queryMarkdown = window.DataviewAPI.queryMarkdown.bind(window.DataviewAPI)),

@@ -63,7 +63,7 @@ describe.skipIf(!CHROMIUM)('reviewing in the page', () => {
     await card.getByText('Conflict').waitFor();
     expect(await card.locator('[data-state="conflict"]').textContent()).toMatch(/Now.*390.*Suggested.*460/s);
     await button(card, 'Accept what fits').click();
-    await eventually(read).toBe(mine.replace('Friday evening', 'Saturday morning'));
+    await eventually(() => read()).toBe(mine.replace('Friday evening', 'Saturday morning'));
     await eventually(() => card.getByRole('button').allTextContents()).toEqual(['Reject']);
   });
 
@@ -83,6 +83,18 @@ describe.skipIf(!CHROMIUM)('reviewing in the page', () => {
       false,
       true,
     ]);
+  });
+
+  test('a double click accepts one part, not also the one that takes its place', async () => {
+    const { page, card, read } = await afterTurn([edit(TRIP, ['400', '460'], ['Graça', 'Lapa'], ['Friday', 'Monday'])]);
+    await button(card, 'Accept the change at line 3').click();
+    await eventually(() => card.locator('ins').count()).toBe(2);
+    await button(card, 'Accept all').hover();
+    await page.mouse.down({ clickCount: 2 });
+    await page.mouse.up({ clickCount: 2 });
+    await button(card, 'Reject all').click();
+    await page.getByText('Partly accepted').waitFor();
+    expect(read()).toBe(LISBON.replace('400', '460'));
   });
 
   test('Undo says what it had to keep, and can be tried again', async () => {

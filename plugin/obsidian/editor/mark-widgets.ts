@@ -49,7 +49,10 @@ export class Buttons extends WidgetType {
   toDOM(): HTMLElement {
     const buttons = createSpan({ cls: 'vr-mark-buttons', title: this.part.why });
     const add = (text: string, verdict: Verdict) =>
-      buttons.createEl('button', { text, type: 'button' }).addEventListener('click', () => this.#review(verdict));
+      buttons.createEl('button', { text, type: 'button' }).addEventListener('click', ({ detail }) => {
+        // After the first half of a double click, another part's button may be here.
+        if (detail < 2) this.#review(verdict);
+      });
     add('Accept', 'accept');
     add('Reject', 'reject');
     // The cursor stays where the person is writing.

@@ -16,8 +16,13 @@ export function FocusKeeper({ children }: { children: ComponentChildren }) {
       (around.findLast((one) => one.isConnected) ?? root.current)?.focus({ preventScroll: true });
   });
   return (
-    <div class="vr-review" ref={root} tabIndex={-1}>
+    <div class="vr-review" ref={root} tabIndex={-1} onClickCapture={dropSecondClick}>
       {children}
     </div>
   );
+}
+
+/** The second half of a double click would press whichever button has moved under the pointer. */
+function dropSecondClick(click: MouseEvent): void {
+  if (click.detail > 1) click.stopPropagation();
 }

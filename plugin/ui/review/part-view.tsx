@@ -10,6 +10,9 @@ interface Props {
 
 /** One part of a suggested edit. A conflict shows the text as it is now beside what was suggested. */
 export function PartView({ part: { hunk, state, current }, onReview }: Props) {
+  const { above, before, after, below } = hunk;
+  // New lines have no words of their own to show where they go.
+  const around = before.join('').trim() === '' ? 2 : 1;
   const place = `line ${hunk.line}`;
   const label = {
     clean: `Line ${hunk.line}`,
@@ -29,14 +32,16 @@ export function PartView({ part: { hunk, state, current }, onReview }: Props) {
           )}
         </div>
       )}
-      {state === 'conflict' && (
+      {state === 'conflict' ? (
         <>
           <small>Now</small>
-          {current?.trim() ? <DiffView before={[current]} after={[current]} /> : <p>It is gone, or cannot be found.</p>}
+          {current === undefined ? <p>Its place cannot be found.</p> : <DiffView before={before} after={[current]} />}
           <small>Suggested</small>
+          <DiffView before={before} after={after} />
         </>
+      ) : (
+        <DiffView before={before} after={after} above={above.slice(-around)} below={below.slice(0, around)} />
       )}
-      <DiffView {...hunk} above={hunk.above.slice(-2)} below={hunk.below.slice(0, 2)} />
     </div>
   );
 }

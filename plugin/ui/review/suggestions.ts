@@ -45,11 +45,6 @@ export class Suggestions {
     }));
   }
 
-  /** Call it when a file changes, which may make or end a conflict. */
-  changed(path: string): void {
-    if (this.store.value.pending?.some((one) => one.path.normalize() === path)) void this.reload();
-  }
-
   /** Throws, in words for the person, when some of it could not be done. The list is current by then. */
   async review(params: Params<'review'>): Promise<void> {
     const paths = new Map(this.store.value.pending?.map(({ id, path }) => [id, path]));
