@@ -158,3 +158,30 @@ test("an agent comments, and answers a person's comment by the id that it read",
   );
   expect((await call('comment_live_doc', { path, id: 'c00000', text: 'x' })).text).toContain(`${theirs} (resolved)`);
 });
+
+test('daily_note adds to a note as it starts it, and afterwards', async () => {
+  const { call, read } = await open({
+    '.obsidian/daily-notes.json': '{"folder":"Work","template":"Day"}',
+    'Day.md': '## Tasks\n\n## Log\n',
+  });
+  for (const append of ['- one', '- two']) await call('daily_note', { date: '2026-05-01', heading: 'Tasks', append });
+  expect(read('Work/2026-05-01.md')).toBe('## Tasks\n- one\n- two\n\n## Log\n');
+});
+
+test("an agent's comment with a mention, and its reply to a person's, raise no offer", async () => {
+  const { vault, call } = await open();
+  const { request } = await connectSocket(await vault.serve());
+  const offers = async () => (await request('history', { limit: 100 })).messages.map(({ text }) => text);
+  const arrives = async (name) => {
+    vault.write({ [`Work/${name}.md`]: `Rent %% @Assistant ${name} %%` });
+    await expect.poll(async () => (await offers()).join(), { timeout: 20_000 }).toContain(name);
+  };
+  await arrives('First');
+  for (const place of [
+    { path: 'Note', quote: 'two' },
+    { path: 'First', id: 'First' },
+  ])
+    expect((await call('comment_live_doc', { ...place, text: '@Assistant look' })).outcome).toBe('applied');
+  await arrives('Second');
+  expect(await offers()).toHaveLength(2);
+});
