@@ -223,6 +223,6 @@ test('any series of edits leaves both files sound, and what a person made as it 
         [text, marks] = step.isPerson ? [result.text, marks] : [result.direct, result.marks];
       }
     }),
-    { numRuns: Number(process.env.VAULTROOM_TEST_RUNS ?? 200) },
+    { numRuns: 300 },
   );
 });

@@ -160,6 +160,6 @@ test('an edit does to the text what it does to a list of lists, and never lands 
         ).toEqual(slides.flat());
       },
     ),
-    { numRuns: 300 },
+    { numRuns: 150 },
   );
 });

@@ -42,7 +42,7 @@ export class Board {
     const endOf = (box: Box) => box[axis] + box[length];
     const [line, end] = [endOf(group), endOf(group) + amount];
     const others = [...this.shapes].filter((shape) => shape !== group);
-    const outer = others.filter((shape) => shape.isGroup && holds(shape, group));
+    const outer = others.filter((shape) => shape.isGroup && holds(shape, group) && !holds(group, shape));
     const parent = outer.sort((a, b) => a.width * a.height - b.width * b.height)[0];
     if (parent && endOf(parent) < end + GAP) {
       this.grow(parent, axis, end + GAP - endOf(parent));
@@ -51,7 +51,7 @@ export class Board {
     if (!this.hasRoom(group, { ...group, [length]: group[length] + amount + GAP })) {
       for (const shape of others) {
         if (shape[axis] >= line) shape[axis] += amount;
-        else if (shape.isGroup && (endOf(shape) > line || outer.includes(shape))) shape[length] += amount;
+        else if (shape.isGroup && (endOf(shape) > line || holds(shape, group))) shape[length] += amount;
         else continue;
         this.tie(shape.item, group.item);
       }

@@ -66,7 +66,7 @@ class Placing {
     }
     const own = new Set(fixed.flatMap((shape) => [shape, ...this.#board.inside(shape)]));
     const isInTheWay = (other: Shape) =>
-      !own.has(other) && overlaps(other, box) && !(other.isGroup && holds(other, box));
+      !own.has(other) && overlaps(other, box) && !(other.isGroup && holds(other, box) && !holds(box, other));
     if (!fixed.some((shape) => pinned.has(shape)) && [...this.#board.shapes].some(isInTheWay)) return;
     loose.delete(Object.assign(group, box));
     this.#board.shapes.add(group);
