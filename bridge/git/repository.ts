@@ -121,6 +121,8 @@ export class Repository {
   /** A new tree: `base` with these entries. */
   async treeWith(base: string | undefined, entries: Entry[]): Promise<string> {
     const env = { GIT_INDEX_FILE: this.#place.device.path('git-index') };
+    // Only the holder of the bridge's lock uses this index, so a lock on it is left from a crash.
+    this.#place.vault.remove(`${env.GIT_INDEX_FILE}.lock`);
     await this.run(['-c', 'core.splitIndex=false', 'read-tree', base ?? '--empty'], { env });
     await this.stage(entries, env);
     return (await this.run(['write-tree'], { env })).text;

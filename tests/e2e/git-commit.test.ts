@@ -179,7 +179,7 @@ test.each([
   expect(status(vault)).toBe('');
 });
 
-test('a signer that never answers holds up no reply', async () => {
+test('a signer that is slow to answer holds up no reply', async () => {
   const vault = await committing();
   const signer = join(scratchFolder({ signer: '#!/bin/sh\nsleep 4\nexit 1\n' }), 'signer');
   chmodSync(signer, 0o755);
