@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
@@ -34,6 +33,8 @@ export class Engine {
   #worker: Worker | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #idleTimer: NodeJS.Timeout | undefined;
+  /** Ends the job at hand. */
+  #fail: ((error: Error) => void) | undefined;
 
   constructor({ seconds = Number(LIMITS.FORMULA_SECONDS), bytes = Number(LIMITS.FORMULA_MEMORY_BYTES) } = {}) {
     this.#bounds = { seconds, bytes };
@@ -50,27 +51,26 @@ export class Engine {
     clearTimeout(this.#idleTimer);
     const worker = (this.#worker ??= this.#start());
     const { seconds, bytes } = this.#bounds;
-    const bound = new AbortController();
+    const exceed = (name: keyof typeof LIMITS) =>
+      this.#fail?.(new Error(`They went past the limit ${name}. Use smaller ranges.`));
     const before = process.memoryUsage.rss();
     let watchedMs = 0;
     // A thread's own limits leave out WebAssembly's memory, so the process is watched.
     const watch = setInterval(() => {
-      if (process.memoryUsage.rss() - before > bytes) bound.abort('FORMULA_MEMORY_BYTES');
-      if ((watchedMs += WATCH_MS) > seconds * 1000) bound.abort('FORMULA_SECONDS');
+      if (process.memoryUsage.rss() - before > bytes) exceed('FORMULA_MEMORY_BYTES');
+      if ((watchedMs += WATCH_MS) > seconds * 1000) exceed('FORMULA_SECONDS');
     }, WATCH_MS);
     try {
-      worker.postMessage(job);
-      const replies: Reply[] = await once(worker, 'message', { signal: bound.signal });
-      const [reply = { cells: [] }] = replies;
+      const reply = await new Promise<Reply>((resolve, reject) => {
+        this.#fail = reject;
+        worker.once('message', resolve).postMessage(job);
+      });
       if ('failure' in reply) throw new Error(reply.failure);
       this.#idleTimer = setTimeout(() => this.#stop(), IDLE_MS).unref();
       return reply.cells;
     } catch (error) {
       this.#stop();
-      const cause = bound.signal.aborted
-        ? `They went past the limit ${String(bound.signal.reason)}. Use smaller ranges.`
-        : messageOf(error);
-      throw new Error(`The formulas were not computed. ${cause}`, { cause: error });
+      throw new Error(`The formulas were not computed. ${messageOf(error)}`, { cause: error });
     } finally {
       clearInterval(watch);
       worker.unref();
@@ -85,7 +85,11 @@ export class Engine {
       stdout: true,
       stderr: true,
     });
-    return worker.on('error', () => this.#worker === worker && this.#stop());
+    return worker.on('error', (error) => {
+      if (this.#worker !== worker) return;
+      this.#fail?.(error);
+      this.#stop();
+    });
   }
 
   #stop(): void {
