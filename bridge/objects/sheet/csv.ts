@@ -8,7 +8,7 @@ const QUOTED = /^ *"([^]*)" *$/;
 
 /** In a file that is `foreign`, nothing is a formula. */
 export function parseCsv(text: string, { isTsv = false, isForeign = false } = {}): Sheet {
-  const [top = '', declared] = /^\uFEFF?(?:"?sep=([,;|\t])"?(?:\r\n?|\n))?/i.exec(text) ?? [];
+  const [top = '', , declared] = /^\uFEFF?(?:("?)sep=([,;|\t])\1(?:\r\n?|\n))?/i.exec(text) ?? [];
   let end = text.length;
   while (end > top.length && /[\r\n]/.test(text.charAt(end - 1))) end--;
   const body = text.slice(top.length, end);

@@ -85,7 +85,7 @@ export class Engine {
       stdout: true,
       stderr: true,
     });
-    return worker.on('error', (error) => {
+    return worker.on('error', (error: Error) => {
       if (this.#worker !== worker) return;
       this.#fail?.(error);
       this.#stop();
