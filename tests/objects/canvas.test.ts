@@ -159,6 +159,12 @@ describe("a person's shapes", () => {
     expect(shown.match(/^\*\{.*/gm)).toEqual([expect.stringContaining('"id":"a"')]);
   });
 
+  test('are not left half outside a group that moves while their removal waits', () => {
+    const own = plan('', { nodes: [{ id: 'g', label: 'G', x: 0, y: 0, width: 400, height: 200 }] });
+    const { text } = plan(own.text, { nodes: [card('mine', 40, 40)] });
+    expect(plan(text, { nodes: [{ id: 'g', y: 80 }], remove: ['mine'] }, own.marks).direct).toBe(text);
+  });
+
   test("include an edge, which keeps an agent's card from going", () => {
     const text = resaved(({ edges }) => edges.push(edge('b', 'c')));
     const result = plan(text, { remove: ['b'] }, made.marks);

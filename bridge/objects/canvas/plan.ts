@@ -78,7 +78,8 @@ function heldBack(canvas: Canvas, peoples: Item[], needs: [Item, Item][]): Set<I
     const [stays, goes] = [boxOf(item.was), item.now && boxOf(item.now)];
     if (JSON.stringify(stays) === JSON.stringify(goes)) continue;
     for (const { item: other, box, old } of placed) {
-      const isNewClash = overlaps(box, stays) && !(old && overlaps(old, stays));
+      const isAsBefore = old && overlaps(old, stays) && !holds(stays, old) && holds(old, stays) === holds(box, stays);
+      const isNewClash = overlaps(box, stays) && !isAsBefore;
       if (isNewClash && !(item.was.type === 'group' && holds(stays, box))) held.add(other);
     }
   }
