@@ -51,8 +51,8 @@ function separatorOf(sample: string): string {
     // A semicolon here and there does not split a single column.
     const isUsual = separator === ',' || rows[0]?.fields.length !== 1 || widths.length * 2 > rows.length;
     const agreeing = Math.max(separator === ',' ? 0.5 : 0, ...(isUsual ? counts.values() : []));
-    const torn = rows.flatMap(({ fields }) => fields.filter((field) => field.includes('"') && !QUOTED.test(field)));
-    return { separator, score: agreeing - torn.length };
+    const torn = rows.flatMap(({ fields }) => fields.filter((field) => !/^(?:[^"]*| *"(?:[^"]|"")*" *)$/.test(field)));
+    return { separator, score: agreeing - 2 * torn.length };
   });
   return scored.reduce((best, one) => (one.score > best.score ? one : best)).separator;
 }
