@@ -125,7 +125,7 @@ export function reviewHandlers(parts: Parts): Pick<Handlers, keyof typeof REVIEW
               : `There is no message or change ${id}.`,
           );
         const result = await undo(objects, ids);
-        const { undone, withdrawn } = result;
+        const { undone, withdrawn, conflicts } = result;
         const done = [
           ...(undone.length > 0 ? [`undid the changes to ${undone.slice(0, 10).join(', ')}`] : []),
           ...(withdrawn.length > 0 ? ['withdrew its pending suggestions'] : []),
@@ -138,7 +138,11 @@ export function reviewHandlers(parts: Parts): Pick<Handlers, keyof typeof REVIEW
           suggestions: withdrawn.length > 0 ? withdrawn : undefined,
         };
         if (done.length > 0)
-          tell(found?.conversation, `Took back ${nameOf(agent)}'s turn: ${done.join(', and ')}.`, meta);
+          tell(
+            found?.conversation,
+            `Took back ${nameOf(agent)}'s turn: ${done.join(', and ')}.${conflicts.map(({ detail }) => ` ${detail}`).join('')}`,
+            meta,
+          );
         return result;
       }),
   };

@@ -13,16 +13,15 @@ export function listNotes(library: Library): Tool {
   return defineTool({
     name: 'list_notes',
     title: 'List notes',
-    description:
-      'Lists notes by folder, tag, property or date changed, the last changed first. With no arguments: the latest notes.',
+    description: 'Lists notes by folder, tag, property or date changed, the last changed first.',
     readOnly: true,
     input: z.object({
       folder: z.string().optional(),
       tag: z.string().optional(),
       property: z.string().optional().describe('A name, or name=value'),
-      since: z.string().optional().describe('Changed on or after: 2026-05-08, today, a time, or 7d (h, d or w) ago'),
-      until: z.string().optional().describe('Changed on or before'),
-      allFiles: z.boolean().optional().describe('PDFs, images and other files too'),
+      since: z.string().optional().describe('Such as 2026-05-08, today or 7d'),
+      until: z.string().optional(),
+      allFiles: z.boolean().optional().describe('Not only notes'),
       limit: z.int().min(1).max(MOST_NOTES).default(50),
       offset,
     }),

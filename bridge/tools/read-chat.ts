@@ -12,11 +12,12 @@ export function readChat(vault: Vault, transcripts: Transcripts): Tool {
   return defineTool({
     name: 'read_chat',
     title: 'Read the chat',
-    description: "Reads this conversation's messages, oldest first: the latest, or those around or before a message.",
+    description:
+      "Reads this conversation's messages, oldest first: the latest, or those around or before a message id.",
     readOnly: true,
     input: z.object({
-      around: messageId.optional().describe('A message id, such as a search hit has'),
-      before: messageId.optional().describe('A message id'),
+      around: messageId.optional(),
+      before: messageId.optional(),
       limit: z.int().min(1).max(LIMITS.HITS, `is past the limit HITS (${LIMITS.HITS})`).default(20),
       offset,
     }),

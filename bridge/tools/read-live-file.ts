@@ -28,7 +28,7 @@ export function readLiveFile(vault: Vault, catalog: Catalog, documents: Document
     description: 'Reads a note, text file, PDF, .xlsx, .docx, canvas or image as it is now.',
     readOnly: true,
     input: z.object({
-      path: z.string().min(1).max(4096).describe('Relative to the vault. A wikilink works too'),
+      path: z.string().min(1).max(4096).describe('Or a wikilink'),
       page: z.int().min(0).max(1e6).optional().describe('One page of a PDF, from 1'),
       sheet: z.string().optional().describe('One sheet of an .xlsx'),
       offset,

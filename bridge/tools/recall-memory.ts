@@ -8,7 +8,7 @@ export function recallMemory(memory: Memory): Tool {
   return defineTool({
     name: 'recall_memory',
     title: 'Recall memories',
-    description: 'Searches your own memory, which follows you across channels, by title, description, tags and text.',
+    description: 'Searches your own memory, which follows you across channels.',
     readOnly: true,
     input: searchInput(5),
     output: hitsOutput,

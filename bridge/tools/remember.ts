@@ -14,20 +14,19 @@ export function remember(memory: Memory, decide: Decide, changes: Changes): Tool
   return defineTool({
     name: 'remember',
     title: 'Remember',
-    description:
-      'Saves a new note in your memory. Use it for what will matter in a later conversation: facts, preferences, decisions, and whatever you are asked to remember. One subject a note.',
+    description: 'Saves a note in your memory: a lasting fact, preference or decision. One subject a note.',
     readOnly: false,
     input: z.object({
       title: z.string().trim().min(1).max(200),
       body: z.string().trim().min(1).describe('Markdown that makes sense on its own'),
       description: z.string().max(1000).optional().describe('One sentence'),
       tags: z.array(z.string().max(100)).max(50).optional(),
-      type: z.string().max(100).optional().describe('Such as Fact, Preference or Decision'),
-      resource: z.string().max(2000).optional().describe('The URI of the thing that it is about'),
+      type: z.string().max(100).optional(),
+      resource: z.string().max(2000).optional().describe('A URI'),
       supersedes: z
         .union([z.string(), z.array(z.string()).max(50)])
         .optional()
-        .describe('The path of each memory that this one corrects or replaces'),
+        .describe('Paths of the memories that it corrects'),
     }),
     output: z.object({
       path: z.string(),

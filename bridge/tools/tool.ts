@@ -71,7 +71,16 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
 }
 
 /** Every turn pays for these schemas, so bounds are left to the error that a call past them gets. */
-const UNLISTED = ['minimum', 'maximum', 'minLength', 'maxLength', 'maxItems', 'pattern'] as const;
+const UNLISTED = [
+  'minimum',
+  'maximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'pattern',
+  'propertyNames',
+] as const;
 
 function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Record<string, unknown> {
   const listed = z.toJSONSchema(schema, {
@@ -82,7 +91,8 @@ function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Record<string,
   return Object.fromEntries(Object.entries(listed).filter(([key]) => key !== '$schema'));
 }
 
-export const offset = z.int().min(0).max(1e9).default(0).describe('To go on after a cut');
+/** A result that is cut says what to pass. */
+export const offset = z.int().min(0).max(1e9).default(0);
 
 /** Room for the line that says how to go on. */
 const PAGE_LENGTH = LIMITS.TOOL_RESULT_CHARACTERS - 200;

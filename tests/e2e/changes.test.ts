@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { connectMcp, connectSocket } from '../support/clients.ts';
 import { makeVault } from '../support/command.ts';
@@ -218,4 +219,71 @@ test('twenty edits of one note at once all land', async () => {
   const { request } = await connectSocket(await vault.serve());
   await Promise.all(lines.map((line) => request('callTool', edit(PLAN, [line, line.toUpperCase()]))));
   expect(read(PLAN)).toBe(lines.join('\n').toUpperCase());
+});
+
+test('no sequence of tool calls by a suggest agent changes an object', async () => {
+  const canvas = { nodes: [{ id: 'a', type: 'text', text: 'Day one', x: 0, y: 0, width: 200, height: 60 }], edges: [] };
+  const { vault } = await setUp({
+    'Vaultroom/Agents/shy.md': '---\nname: Shy\naccess: suggest\n---\n',
+    [`${ROOM}/general.md`]: '---\nid: general\nwrites: [Trips]\n---\n',
+    [`${ROOM}/Table.md`]: '| a | b |\n| - | - |\n| 1 | |\n',
+    [`${ROOM}/Table.csv`]: 'a,b\n1,\n',
+    [`${ROOM}/Board.canvas`]: JSON.stringify(canvas),
+  });
+  const { tools, call } = await connectMcp(vault, '--agent', 'shy');
+  const path = fc.constantFrom(
+    PLAN,
+    TRIP,
+    'Plan',
+    ROOM,
+    ...['Table.md', 'Table.csv', 'Board.canvas', 'New'].map((name) => `${ROOM}/${name}`),
+  );
+  const text = fc.constantFrom('Day one', 'New', '=1+1');
+  const just = fc.constant;
+  const shapes = {
+    create_live_doc: { title: text, content: text },
+    create_live_sheet: { title: text, rows: just([['a'], [1]]) },
+    create_live_canvas: { title: text, nodes: just([{ id: 'b', text: 'B' }]) },
+    create_live_slides: { title: text, content: text },
+    edit_live_doc: {
+      path,
+      edits: fc.constantFrom([{ append: 'More' }], [{ property: 'a', value: 1 }], [{ find: 'Day one', replace: '' }]),
+    },
+    edit_live_sheet: { path, cells: fc.constantFrom({ A2: 5 }, { B2: 5 }, { C9: '=A2' }) },
+    edit_live_canvas: { path, nodes: fc.constantFrom([{ id: 'a', text: 'B' }], [{ id: 'b', text: 'B' }]) },
+    edit_live_slides: {
+      path,
+      edits: fc.constantFrom([{ op: 'add', at: '1', text: 'B' }], [{ op: 'remove', at: '1.1' }]),
+    },
+    comment_live_doc: { path, quote: just('Day one'), text },
+    daily_note: { append: text },
+    move_note: { path, to: just('Trips/') },
+    export_live_sheet: { path },
+  };
+  const writers = tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name);
+  expect([...Object.keys(shapes), 'remember'].sort()).toEqual(writers.sort());
+
+  const objects = () =>
+    Object.entries(readFiles(vault.folder)).filter(
+      ([name]) => !name.startsWith('Vaultroom/Suggestions/') && !name.startsWith('.obsidian/'),
+    );
+  const before = objects();
+  const suggesting = new Set();
+  const calls = fc.oneof(
+    ...Object.entries(shapes).map(([name, shape]) =>
+      fc.tuple(just(name), fc.record({ ...shape, suggest: just(false) })),
+    ),
+  );
+  await fc.assert(
+    fc.asyncProperty(fc.array(calls, { minLength: 6, maxLength: 10 }), async (sequence) => {
+      for (const [name, args] of sequence) if ((await call(name, args)).outcome === 'suggested') suggesting.add(name);
+      expect(objects()).toEqual(before);
+    }),
+    { seed: 5, numRuns: 40 },
+  );
+  expect([...suggesting].sort()).toEqual(
+    Object.keys(shapes)
+      .filter((name) => name !== 'export_live_sheet')
+      .sort(),
+  );
 });
