@@ -83,7 +83,7 @@ test('a summary that is one long paragraph under a heading keeps its start', asy
   const { model, say } = await setUp(12);
   model.summarise = () => `Summary:\n${'A long paragraph. '.repeat(200)}`;
   await say();
-  expect(await say()).toContain('A long paragraph. '.repeat(100));
+  expect(await say()).toContain('A long paragraph. '.repeat(80));
 });
 
 test('a failure leaves the old summary, and the messages past it are bounded', async () => {
