@@ -12,6 +12,7 @@ export const CHANNELS_FOLDER = 'Channels';
 export const MEMORY_FOLDER = 'Memory';
 export const SUGGESTIONS_FOLDER = 'Suggestions';
 export const CHAT_FOLDER = 'Chat';
+export const UPLOADS_FOLDER = 'Uploads';
 export const THREADS_FOLDER = 'Threads';
 
 /** `YYYY-MM-DD` in this machine's zone. */

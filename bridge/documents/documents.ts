@@ -3,7 +3,8 @@ import { checkLimit } from '../../core/limits.ts';
 import { DerivedFiles } from '../device/derived-files.ts';
 import type { Device } from '../device/device.ts';
 import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
-import { type Bounds, Lane } from './lane.ts';
+import type { Bounds } from './bounded-thread.ts';
+import { Lane } from './lane.ts';
 import { kindOf, lengthOf, type Part } from './part.ts';
 
 export type { Part };

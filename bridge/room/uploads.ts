@@ -1,4 +1,5 @@
 // The files that people send to a channel. Nothing is written until a file has arrived whole.
+import { UPLOADS_FOLDER } from '../../core/layout.ts';
 import { randomUUID } from 'node:crypto';
 import type { Channel } from '../../core/notes.ts';
 import { fold, nameOf } from '../../core/paths.ts';
@@ -8,7 +9,6 @@ import type { Catalog } from '../vault/catalog.ts';
 import { isImage } from '../vault/image-file.ts';
 import type { Vault } from '../vault/vault.ts';
 
-const UPLOADS_FOLDER = 'Uploads';
 /** How long the pieces of a file wait for the next. */
 const PATIENCE_MS = 60_000;
 

@@ -1,5 +1,6 @@
 import { messageOf } from '../../../core/errors.ts';
-import { isNote } from '../../../core/paths.ts';
+import { UPLOADS_FOLDER } from '../../../core/layout.ts';
+import { fold, isNote } from '../../../core/paths.ts';
 import { parseCsv } from './csv.ts';
 import { parseTables } from './markdown.ts';
 import type { Sheet } from './sheet.ts';
@@ -10,7 +11,7 @@ export function isCsv(path: string): boolean {
 
 /** What was dropped into a chat comes from outside. */
 export function isForeign(path: string): boolean {
-  return isCsv(path) && /(?:^|\/)Uploads\//i.test(path);
+  return isCsv(path) && fold(`/${path}`).includes(fold(`/${UPLOADS_FOLDER}/`));
 }
 
 export function checkKind(path: string): void {
