@@ -1,6 +1,9 @@
 // A change as parts that carry their own surroundings, so that each can be found again in a text that has moved on.
 import * as z from 'zod';
+import { hasWords, keyOf, LineIndex, linesOf } from './line-index.ts';
 import { mergeWords } from './word-merge.ts';
+
+export { linesOf };
 
 /** A hunk has this many lines on each side. Fewer mean that the file starts or ends there. */
 export const CONTEXT_LINES = 3;
@@ -19,6 +22,11 @@ export const hunkSchema = z.object({
   before: lines,
   after: lines,
   below: lines,
+  /** Among lines that repeat: the nearest on each side that occurred once. The hunk belongs between them. */
+  under: z.string().optional(),
+  over: z.string().optional(),
+  /** With a formula, whose references hold only there: how many lines of its table stood above it. */
+  row: z.number().optional(),
 });
 export type Hunk = z.infer<typeof hunkSchema>;
 
@@ -29,18 +37,19 @@ export type Placed =
   /** `current` stands where `before` stood, if that place can be told. */
   | { state: 'conflict'; current?: string };
 
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
+/** The part of a file in which a hunk is looked for. */
+type Lines = Pick<LineIndex, 'length' | 'slice' | 'holds' | 'find'>;
 
 /** A three-way merge of each hunk with `text`. Where both changed the same lines, it goes word by word. */
 export function placeHunks(text: string, hunks: Hunk[], path: string): Placed[] {
-  const file = new Lines(text.replace(/^\uFEFF/, ''));
+  const file = new LineIndex(text);
   let taken: { from: number; to: number }[] = [];
   return hunks.map((hunk) => {
-    const placed = place(file, hunk, path);
+    const placed = placeBetweenLandmarks(file, hunk, path);
     if (placed.state !== 'clean') return placed;
     const { from, to } = placed;
+    if (hunk.row !== undefined && hunk.row !== file.rowOf(from))
+      return { state: 'conflict', current: file.slice(from, to) };
     if (taken.some((other) => from < other.to && other.from < to)) return { state: 'conflict' };
     taken = [...taken.slice(-NEAR_LINES), placed];
     return placed;
@@ -68,19 +77,52 @@ export function applyPlaced(text: string, placed: Placed[], { adaptsEnds = false
   );
 }
 
+function placeBetweenLandmarks(file: LineIndex, hunk: Hunk, path: string): Placed {
+  const { line, above, before, after, under, over } = hunk;
+  const top = under === undefined ? -1 : only(file.placesOf(`${under}\r\n`));
+  const bottom = over === undefined ? file.length : only(file.placesOf(`${over}\r\n`));
+  const isBetween = (from: number, to: number) => from > (top ?? -1) && to <= (bottom ?? file.length);
+  const [from, to] = [line - 1, line - 1 + before.length];
+  const isUnmoved = standsAt(file, hunk, before, from - above.length) && isBetween(from, to);
+  if (isUnmoved && (top ?? bottom) !== undefined) return { state: 'clean', from, to, lines: after };
+  // Without a landmark, nothing tells the hunk's own lines from their twins.
+  if (top === undefined || bottom === undefined) return { state: 'conflict' };
+  const between: Lines = {
+    length: file.length,
+    slice: (start, end) => file.slice(start, end),
+    holds: (part, at) => file.holds(part, at),
+    find: (part) => file.find(part).filter((at) => at + part.length > top && at <= bottom),
+  };
+  const placed = place(between, hunk, path);
+  return placed.state === 'clean' && !isBetween(placed.from, placed.to) ? { state: 'conflict' } : placed;
+}
+
+/** Whether `middle`, with all of the hunk's surroundings, starts at `at`. */
+function standsAt(file: Lines, { above, below }: Hunk, middle: string[], at: number): boolean {
+  const all = [...above, ...middle, ...below];
+  const isAtEnds =
+    (above.length >= CONTEXT_LINES || at === 0) && (below.length >= CONTEXT_LINES || at + all.length === file.length);
+  return isAtEnds && file.holds(all, at);
+}
+
 function place(file: Lines, hunk: Hunk, path: string): Placed {
   const { above, before, after, below } = hunk;
   const clean = (from: number): Placed => ({ state: 'clean', from, to: from + before.length, lines: after });
   const whole = (middle: string[]) =>
     file
       .find([...above, ...middle, ...below])
-      .filter((at) => above.length >= CONTEXT_LINES || at === 0)
-      .filter((at) => below.length >= CONTEXT_LINES || at + above.length + middle.length + below.length === file.length)
+      .filter((at) => standsAt(file, hunk, middle, at))
       .map((at) => at + above.length);
   const exact = whole(before);
-  const at = exact.includes(hunk.line - 1) ? hunk.line - 1 : only(exact);
-  if (at !== undefined) return clean(at);
-  if (exact.length > 1) return { state: 'conflict' };
+  // The lines may have been copied, and then changed where they stood.
+  const isCopy = (at: number) =>
+    Math.abs(at - (hunk.line - 1)) > before.length &&
+    (hunk.under ?? hunk.over) === undefined &&
+    hasWords(before) &&
+    file.holds(before, hunk.line - 1);
+  const at = only(exact);
+  if (at !== undefined && !isCopy(at)) return clean(at);
+  if (exact.length > 0) return { state: 'conflict' };
   if (whole(after).length > 0) return { state: 'applied' };
 
   // Something near it has changed. The stretch that it stood in is what lies between what is left of its surroundings.
@@ -95,10 +137,13 @@ function place(file: Lines, hunk: Hunk, path: string): Placed {
   const findHere = (middle: string[]) =>
     hasWords(middle) ? file.find(middle).filter((start) => isHere(start, middle)) : [];
   const [olds, news] = [findHere(before), findHere(after)];
-  if (news.length > 0 && (olds.length === 0 || after.length > before.length)) return { state: 'applied' };
+  const isDone = (start: number) =>
+    (stretch !== undefined || start === from || start + after.length === to) &&
+    olds.every((old) => old >= start && old + before.length <= start + after.length);
+  if (news.some(isDone)) return { state: 'applied' };
   const moved = only(olds);
   if (moved !== undefined) return clean(moved);
-  if (!hasWords(before) && hasWords(after)) {
+  if (!hasWords(before) && hasWords(after) && (stretch || from === undefined || to === undefined)) {
     const beside = from ?? (to === undefined ? undefined : to - before.length);
     if (beside !== undefined && file.holds(before, beside)) return clean(beside);
   }
@@ -135,47 +180,4 @@ function isVouchedFor(file: Lines, { above, below }: Hunk, start: number, middle
 
 function only(places: number[]): number | undefined {
   return places.length === 1 ? places[0] : undefined;
-}
-
-function hasWords(some: string[]): boolean {
-  return some.some((line) => line.trim() !== '');
-}
-
-function keyOf(line: string): string {
-  return line.slice(0, line.endsWith('\r\n') ? -2 : line.endsWith('\n') ? -1 : undefined);
-}
-
-/** A text's lines, which match whatever their ends. */
-class Lines {
-  readonly #lines: string[];
-  readonly #places = new Map<string, number[]>();
-
-  constructor(text: string) {
-    this.#lines = linesOf(text);
-    for (const [at, key] of this.#lines.map(keyOf).entries())
-      if (!this.#places.get(key)?.push(at)) this.#places.set(key, [at]);
-  }
-
-  get length(): number {
-    return this.#lines.length;
-  }
-
-  slice(from: number, to: number): string {
-    return this.#lines.slice(from, to).join('');
-  }
-
-  holds(part: string[], at: number): boolean {
-    const isInside = at >= 0 && at + part.length <= this.length;
-    return isInside && part.every((line, offset) => keyOf(line) === keyOf(this.#lines[at + offset] ?? ''));
-  }
-
-  /** Each place where `part` starts. */
-  find(part: string[]): number[] {
-    if (part.length === 0) return [0];
-    const placed = part.map((line, offset) => ({ offset, places: this.#places.get(keyOf(line)) ?? [] }));
-    const { offset, places } = placed.reduce((rarest, one) =>
-      one.places.length < rarest.places.length ? one : rarest,
-    );
-    return places.map((at) => at - offset).filter((at) => this.holds(part, at));
-  }
 }

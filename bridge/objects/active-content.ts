@@ -10,7 +10,8 @@ const REMOTE = 'content that may load from the web';
 const HARMLESS = /^<(?!code\b)[a-z][a-z\d]* ?\/?>$/i;
 const AUTOLINK = /^<(?:[a-z][a-z\d+.-]+:[^\s<>]*|[\w.+-]+@[\w.-]+)>$/i;
 /** An embed of a vault's file, or an image with a plain relative path. */
-const LOCAL_IMAGE = /^!(?:\[\[[^[\]\\`<$\r\n]*\]\](?![([])|\[[^[\]\\`<\r\n]*\]\((?!\/)[\p{L}\p{M}\p{N}_%./ -]+\))/u;
+const LOCAL_IMAGE =
+  /^!(?:\[\[[^[\]\\`<$\r\n]*\]\](?![([])|\[[^[\]\\`<\r\n]*\]\((?!\/)(?! )[\p{L}\p{M}\p{N}_%./ -]+(?: "[\p{L}\p{M}\p{N}_.,' -]*")?\))$/u;
 
 interface Rule {
   kind: string;
@@ -40,7 +41,7 @@ const IN_PROSE: Rule[] = [
   },
   {
     kind: REMOTE,
-    pattern: /!\[(?:\[[^[\]\\`<$\r\n]*\]\](?![([])|[^[\]\\`<\r\n]*\]\([^()\s]*\)|[^]*?(?:\n[\t ]*\r?\n|$))/g,
+    pattern: /!\[(?:\[[^[\]\\`<$\r\n]*\]\](?![([])|[^[\]\\`<\r\n]*\]\([^()\r\n]*\)|[^]*?(?:\n[\t ]*\r?\n|$))/g,
     isHarmless: ([image]) => LOCAL_IMAGE.test(image),
   },
 ];
@@ -73,8 +74,9 @@ function activeIn(note: string): { kind: string; text: string }[] {
   collect(/^\s*=/.test(note) ? `\n${note}` : note, ANYWHERE);
   const prose = proseOf(note.replaceAll('\r\n', '\n'));
   collect(prose, IN_PROSE);
-  // A definition gives an image elsewhere its address.
-  if (found.some(({ text }) => text.startsWith('!['))) collect(prose, [{ kind: REMOTE, pattern: /\]:\s*\S+/g }]);
+  // A definition gives an image elsewhere its address. With a space in its path, `![a](b c)` may be read as `![a]`.
+  if (found.some(({ text }) => text.startsWith('![')) || /!\[[^[\]\n]*\]\([^()\s]* (?!")/.test(prose))
+    collect(prose, [{ kind: REMOTE, pattern: /\]:\s*\S+/g }]);
   const properties = /^\s*---[^]*?\n---/.exec(note)?.[0] ?? '';
   collect(properties, [{ kind: REMOTE, pattern: PICTURE, isHarmless: ([line]) => !/\/\/|\\|https?:/i.test(line) }]);
 

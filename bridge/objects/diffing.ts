@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import { CONTEXT_LINES, linesOf, type Hunk } from '../../core/hunks.ts';
+import { landmarksIn } from './landmarks.ts';
 
 /** Past this the two texts count as one part, replaced whole. */
 const PATIENCE_MS = 300;
@@ -51,9 +52,27 @@ export function diffOf(before: string, after: string): { hunks: Hunk[]; undo: Hu
     after: others,
     below: lines.slice(to, to + CONTEXT_LINES),
   });
+  const hunksOf = (text: string, lines: string[], others: string[], pairs: [own: Span, other: Span][]) => {
+    const withLandmarks = landmarksIn(text);
+    let offset = start;
+    const offsets = [start, ...lines.map((line) => (offset += line.length))];
+    return pairs.map(([own, other]) =>
+      withLandmarks(hunkOf(lines, own, others.slice(...other)), offsets[own[0]] ?? start, offsets[own[1]] ?? start),
+    );
+  };
   return {
-    hunks: spans.map((span) => hunkOf(old, span.was, changed.slice(...span.is))),
-    undo: spans.map((span) => hunkOf(changed, span.is, old.slice(...span.was))),
+    hunks: hunksOf(
+      before,
+      old,
+      changed,
+      spans.map((span) => [span.was, span.is]),
+    ),
+    undo: hunksOf(
+      after,
+      changed,
+      old,
+      spans.map((span) => [span.is, span.was]),
+    ),
   };
 }
 

@@ -140,6 +140,52 @@ describe('a three-way merge', () => {
     expect(merge(ours, diffOf(base, theirs).hunks, 'a.md', { adaptsEnds: true })).toBe(expected);
   });
 
+  const day = (name) =>
+    list(
+      `## ${name}`,
+      '',
+      ...['Run', 'Read', 'Call', 'Water', 'Stretch', 'Email', 'Cook', 'Sleep'].map((task) => `- [ ] ${task}`),
+      '',
+    );
+  const throughNote = (base, theirs) =>
+    parseSuggestion(
+      'x',
+      formatSuggestion({ kind: 'edit', path: 'a.md', agent: 'a', channel: 'c', hunks: diffOf(base, theirs).hunks }),
+    ).hunks;
+  const tick = (text) => text.replace('[ ] Stretch', '[x] Stretch');
+
+  test('keeps to its own list among lists that repeat', () => {
+    const [mon, tue, wed] = ['Mon', 'Tue', 'Wed'].map(day);
+    const hunks = throughNote(mon + tue + wed, mon + tick(tue) + wed);
+    const reworded = tue.replace('Call', 'Call Sam');
+    expect(merge(mon + reworded + wed, hunks, 'a.md')).toBe(mon + tick(reworded) + wed);
+    expect(merge(day('Sun') + mon + tue + wed, hunks, 'a.md')).toBe(day('Sun') + mon + tick(tue) + wed);
+    expect(merge(mon + wed, hunks, 'a.md')).toBeUndefined();
+    expect(merge(mon + tick(tue) + wed, hunks, 'a.md')).toBe(mon + tick(tue) + wed);
+  });
+
+  test('does not land in a later copy of its list', () => {
+    const ours = day('Mon').replace('Call', 'Call Sam') + day('Tue');
+    expect(merge(ours, throughNote(day('Mon'), tick(day('Mon'))), 'a.md')).toBeUndefined();
+  });
+
+  test('does not take a line of another list for its own addition', () => {
+    const base = list('# Shop', 'Eggs', 'Tea', '# Done', 'Milk');
+    const ours = base.replace('# Done', '# Bought');
+    expect(merge(ours, throughNote(base, base.replace('Tea\n', 'Tea\nMilk\n')), 'a.md')).toBe(
+      ours.replace('Tea\n', 'Tea\nMilk\n'),
+    );
+  });
+
+  test('of a formula conflicts once its row has moved', () => {
+    const base = list('| a | b |', '| - | - |', '| 1 | 2 |', '| 3 | 4 |');
+    const theirs = base.replace('4', '=A3*2');
+    const hunks = throughNote(base, theirs);
+    expect(merge(base.replace('| 1', '| 0 | 0 |\n| 1'), hunks, 'a.md')).toBeUndefined();
+    expect(merge(`Costs\n\n${base}`, hunks, 'a.md')).toBe(`Costs\n\n${theirs}`);
+    expect(merge('a,b\n0,0\n1,2\n', throughNote('a,b\n1,2\n', 'a,b\n1,=A2\n'), 'a.csv')).toBeUndefined();
+  });
+
   test('of two cells in a row of a CSV file', () => {
     expect(merge('x,b,c\n', diffOf('a,b,c\n', 'a,b,y\n').hunks, 'a.csv')).toBe('x,b,y\n');
   });
@@ -165,6 +211,9 @@ test.each([
   ['', '`= "![](" + this.x + ")"`'],
   ['', '![x](https://example.com/a.png)'],
   ['', '![x](//example.com/a.png)'],
+  ['', '![r](my photo.png)\n\n[r]: https://example.com/a.png'],
+  ['', '![x]( //example.com/a.png)'],
+  ['', '![a](my photo.png) ![x](https://example.com/a.png)'],
   ['', '![x]( <https://example.com/a.png> )'],
   ['![x][r]', '![x][r]\n\n[r]: https://example.com/a.png'],
   ['[r]: https://example.com/a.png', '![r]\n\n[r]: https://example.com/a.png'],
@@ -182,6 +231,7 @@ test.each([
 
 test.each([
   'A [link](https://example.com), <https://example.com>, ![[Photo.png]] and ![a](img/My%20photo.png).',
+  '![a](photo.png "At the sea") and ![b](my photo.png).',
   '| a<br>b | 1 < 2 | x &lt; 3 |',
   '```html\n<div class="a">\n```',
   'Use `List<String>` or `<div>`, and `a == b`.',
