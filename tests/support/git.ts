@@ -39,7 +39,10 @@ export function withGit(vault, model) {
 
 /** A vault whose agent may write in Notes, in a repository with one commit. */
 export async function makeRepository(model, files = {}) {
-  const vault = withGit(await makeVault({ '.gitignore': '.obsidian\n', 'Notes/Home.md': '', ...files }, model.env), model);
+  const vault = withGit(
+    await makeVault({ '.gitignore': '.obsidian\n', 'Notes/Home.md': '', ...files }, model.env),
+    model,
+  );
   const channel = 'Vaultroom/Channels/general/general.md';
   vault.write({ [channel]: vault.read(channel).replace('---\n', '---\nwrites: [Notes]\n') });
   vault.git('init', '-qb', 'main');

@@ -10,8 +10,14 @@ const OWN_TOOLS = new Map([
 
 /** An edit to the text of a sheet or of slides cannot tell whose cells or elements it touches, so all of it is reviewed. */
 export function planFor(before: string, text: string): Plan {
-  const why = OWN_TOOLS.get(typeOf(before) ?? '');
+  const why = OWN_TOOLS.get(typeOf(before) ?? (isOnlyTables(before) ? 'sheet' : ''));
   return why === undefined ? { text } : { text, direct: before, why };
+}
+
+/** A person's sheet has no `type`: it is tables, under headings at most. */
+function isOnlyTables(note: string): boolean {
+  const { body } = splitNote(note);
+  return !/^(?![^\S\r\n]*(?:#|$))[^|\r\n]+$/m.test(body) && /\|[\t :]?-/.test(body);
 }
 
 function typeOf(note: string): string | undefined {
