@@ -44,7 +44,7 @@ export function decisionNode(ask: SmallModel): Decide {
 }
 
 /** Models put fences, remarks and their thinking around the object, so the last one counts. */
-export function parseDecision(reply: string, choices: Choice[]): Decision | undefined {
+function parseDecision(reply: string, choices: Choice[]): Decision | undefined {
   try {
     const answer = answerSchema.parse(JSON.parse(reply.match(/\{[^{}]*\}/g)?.at(-1) ?? ''));
     const given = fold(answer.choice.trim().replace(/^@/, ''));
