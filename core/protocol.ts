@@ -2,6 +2,14 @@
 import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
+import { SETUP_REQUESTS } from './setup-protocol.ts';
+import { REPLY_REQUESTS } from './reply-protocol.ts';
+import { NAVIGATION_REQUESTS } from './navigation-protocol.ts';
+import { COMPOSER_REQUESTS } from './composer-protocol.ts';
+import { SETTINGS_REQUESTS } from './settings-protocol.ts';
+import { PHONE_REQUESTS } from './phone-protocol.ts';
+import { EDITOR_REQUESTS } from './editor-protocol.ts';
+import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
 import { typingReport } from './typing.ts';
@@ -94,6 +102,14 @@ export const REQUESTS = {
   ...REVIEW_REQUESTS,
   ...UPLOAD_REQUESTS,
   ...SHEET_REQUESTS,
+  ...SETUP_REQUESTS,
+  ...REPLY_REQUESTS,
+  ...NAVIGATION_REQUESTS,
+  ...COMPOSER_REQUESTS,
+  ...SETTINGS_REQUESTS,
+  ...PHONE_REQUESTS,
+  ...EDITOR_REQUESTS,
+  ...MEMORY_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
   history: {

@@ -23,12 +23,20 @@ import { withoutPath } from '../transcript/transcripts.ts';
 import { setProperty } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
 import { channelHandlers, openConversation } from './channel-handlers.ts';
+import { setupHandlers } from './setup-handlers.ts';
+import { replyHandlers } from './reply-handlers.ts';
+import { navigationHandlers } from './navigation-handlers.ts';
+import { composerHandlers } from './composer-handlers.ts';
+import { settingsHandlers } from './settings-handlers.ts';
+import { phoneHandlers } from './phone-handlers.ts';
+import { editorHandlers } from './editor-handlers.ts';
+import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
 
-interface Parts extends DoctorParts, SheetParts {
+export interface Parts extends DoctorParts, SheetParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
   /** Only a bridge that stays open has them. */
@@ -56,6 +64,14 @@ export function createHandlers(parts: Parts): Handlers {
     ...channelHandlers(parts),
     ...reviewHandlers(parts),
     ...sheetHandlers(parts),
+    ...setupHandlers(parts),
+    ...replyHandlers(parts),
+    ...navigationHandlers(parts),
+    ...composerHandlers(parts),
+    ...settingsHandlers(parts),
+    ...phoneHandlers(parts),
+    ...editorHandlers(parts),
+    ...memoryHandlers(parts),
 
     room: state,
 

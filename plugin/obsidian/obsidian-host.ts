@@ -1,14 +1,23 @@
-import { Keymap, Notice, type App } from 'obsidian';
+import { Keymap, Notice, type Plugin } from 'obsidian';
 import type { Connection } from '../ui/connection.ts';
 import type { Host } from '../ui/host.ts';
 import { Suggestions } from '../ui/review/suggestions.ts';
 import { Store } from '../ui/store.ts';
+import type { Wish } from '../ui/wish.ts';
+import { readingHost } from './reading/reading-host.ts';
+import { setupHost } from './setup/setup-host.ts';
+import { writingHost } from './writing/writing-host.ts';
 
-export function obsidianHost(app: App, connection: Store<Connection>): Host {
+export function obsidianHost(plugin: Plugin, connection: Store<Connection>): Host {
+  const { app } = plugin;
   return {
     connection,
     suggestions: new Suggestions(connection),
-    wantsReview: new Store(false),
+    wish: new Store<Wish | undefined>(undefined),
+    shown: new Store<string | undefined>(undefined),
+    setup: setupHost(app),
+    reading: readingHost(plugin),
+    writing: writingHost(plugin),
     openNote({ target, anchor }, click) {
       // Obsidian would create a missing note, and a model may cite one that it made up.
       const file = app.metadataCache.getFirstLinkpathDest(target, '');

@@ -5,6 +5,7 @@ import { pause, stayConnected, type Connection } from '../ui/connection.ts';
 import { HostContext, type Host } from '../ui/host.ts';
 import { Suggestions } from '../ui/review/suggestions.ts';
 import { Store } from '../ui/store.ts';
+import type { Wish } from '../ui/wish.ts';
 import { NotePane, type Trail } from './note-pane.tsx';
 
 const LONGEST_WAIT_MS = 2000;
@@ -15,7 +16,8 @@ const trail = new Store<Trail>([]);
 const host: Host = {
   connection,
   suggestions: new Suggestions(connection),
-  wantsReview: new Store(false),
+  wish: new Store<Wish | undefined>(undefined),
+  shown: new Store<string | undefined>(undefined),
   openNote: (link) => trail.set([link]),
   load: (key) => localStorage.getItem(key) ?? '',
   save: (key, value) => (value === '' ? localStorage.removeItem(key) : localStorage.setItem(key, value)),

@@ -1,3 +1,4 @@
+import { ArrowLeft, X } from 'lucide';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
 import { baseName, isNote, withoutMd } from '../../core/paths.ts';
@@ -65,12 +66,12 @@ function OpenPane({ link, trail }: { link: Wikilink; trail: Store<Trail> }) {
     >
       <div class="vr-header">
         {trail.value.length > 1 && (
-          <IconButton name="back" label="Back" onClick={() => trail.set(trail.value.slice(0, -1))} />
+          <IconButton icon={ArrowLeft} label="Back" onClick={() => trail.set(trail.value.slice(0, -1))} />
         )}
         <strong id="note-title" title={path}>
           {withoutMd(baseName(path))}
         </strong>
-        <IconButton name="close" label="Close the note" onClick={close} />
+        <IconButton icon={X} label="Close the note" onClick={close} />
       </div>
       <HostContext.Provider value={host}>
         {opened && 'error' in opened && <Banner tone="error">{opened.error}</Banner>}

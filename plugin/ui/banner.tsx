@@ -1,7 +1,8 @@
+import { LoaderCircle, Sparkles, TriangleAlert } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { Icon } from './icon.tsx';
 
-const ICONS = { busy: 'spinner', hint: 'agent', warning: 'alert', error: 'alert' } as const;
+const ICONS = { busy: LoaderCircle, hint: Sparkles, warning: TriangleAlert, error: TriangleAlert } as const;
 
 interface Props {
   tone: keyof typeof ICONS;
@@ -12,7 +13,7 @@ interface Props {
 export function Banner({ tone, action, children }: Props) {
   return (
     <div class="vr-banner" data-tone={tone} role={tone === 'error' ? 'alert' : 'status'}>
-      <Icon name={ICONS[tone]} />
+      <Icon icon={ICONS[tone]} />
       <div class="vr-banner-text">{children}</div>
       {action && (
         <button type="button" class={tone === 'hint' ? 'mod-cta' : undefined} onClick={action.run}>

@@ -1,3 +1,4 @@
+import { Hash, Lock, Plus } from 'lucide';
 import { Fragment } from 'preact';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import { Icon, IconButton } from './icon.tsx';
@@ -31,7 +32,7 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
         aria-current={id === current && thread === ''}
         onClick={() => onChoose(id)}
       >
-        <Icon name={isMember ? 'hash' : 'lock'} />
+        <Icon icon={isMember ? Hash : Lock} />
         <span>{name}</span>
         {!isMember && <span class="vr-spoken">, not a member</span>}
         {requests.length > 0 && (
@@ -67,7 +68,7 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
     <nav class="vr-channels">
       <div class="vr-channels-heading">
         <h2>Channels</h2>
-        <IconButton name="plus" label="New channel" onClick={onNew} />
+        <IconButton icon={Plus} label="New channel" onClick={onNew} />
       </div>
       {channels.filter((channel) => !channel.archived).map(row)}
       {archived.length > 0 && (

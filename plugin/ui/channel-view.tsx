@@ -1,3 +1,4 @@
+import { MessageSquare } from 'lucide';
 import { useEffect, useId, useRef, useState } from 'preact/hooks';
 import type { ChannelState } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
@@ -43,13 +44,17 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
     if (arrivals > 0) main.current?.querySelector('textarea')?.focus();
   }, [arrivals]);
   useEffect(() => setDialog(undefined), [channel.id, channel.isMember]);
-  const { wantsReview } = useHost();
+  const { wish, shown } = useHost();
+  useEffect(() => shown.set(thread?.channel ?? channel.id), [thread?.channel, channel.id]);
+  // SEAM navigation: go to the wished message too.
   useEffect(
     () =>
-      wantsReview.follow((isWanted) => {
-        if (!isWanted) return;
-        wantsReview.set(false);
-        setDialog('review');
+      wish.follow((wished) => {
+        if (!wished) return;
+        wish.set(undefined);
+        const [channel, thread] = wished.conversation?.split('/') ?? [];
+        if (channel) onChoose(channel, thread);
+        setDialog(wished.dialog);
       }),
     [],
   );
@@ -94,7 +99,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
           <>
             {!channel.isMember && <JoinPrompt key={channel.id} channel={channel} person={room.person} />}
             {threads && (
-              <EmptyState icon="chat" title="This conversation is no longer here">
+              <EmptyState icon={MessageSquare} title="This conversation is no longer here">
                 <p>Its folder was renamed, moved or deleted.</p>
                 <button type="button" onClick={() => onChoose(channel.id)}>
                   Back to #{channel.name}

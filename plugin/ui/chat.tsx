@@ -1,3 +1,4 @@
+import { Hash, LoaderCircle, MessageSquare, TriangleAlert } from 'lucide';
 import { useRef, useState } from 'preact/hooks';
 import { DEFAULT_CHANNEL } from '../../core/layout.ts';
 import type { RoomState } from '../../core/protocol.ts';
@@ -5,11 +6,12 @@ import { NewChannelDialog } from './channel-dialogs.tsx';
 import { ChannelView } from './channel-view.tsx';
 import type { Connection, Offline } from './connection.ts';
 import { EmptyState } from './empty-state.tsx';
+import { FirstRun } from './first-run/first-run.tsx';
 import { useHost } from './host.ts';
 import { RoomBanners } from './room-banners.tsx';
 import { useStore } from './store.ts';
 
-const OFFLINE_ICONS = { connecting: 'spinner', 'no-room': 'chat', failed: 'alert' } as const;
+const OFFLINE_ICONS = { connecting: LoaderCircle, 'no-room': MessageSquare, failed: TriangleAlert } as const;
 
 /** The whole view. Once it has seen a room, that stays on screen while the bridge is away. */
 export function Chat() {
@@ -19,7 +21,9 @@ export function Chat() {
   return (
     <div class="vaultroom">
       {lastRoom.current ? (
-        <Room room={lastRoom.current} connection={connection} />
+        <FirstRun room={lastRoom.current}>
+          <Room room={lastRoom.current} connection={connection} />
+        </FirstRun>
       ) : (
         connection.state !== 'online' && <NotConnected {...connection} />
       )}
@@ -64,7 +68,7 @@ function Room({ room, connection }: { room: RoomState; connection: Connection })
   }
   return (
     <div class="vr-main">
-      <EmptyState icon="hash" title="No channels">
+      <EmptyState icon={Hash} title="No channels">
         <p>A channel is a folder in Channels that holds a note of the same name.</p>
         <button type="button" class="mod-cta" onClick={() => setCreating(true)}>
           New channel

@@ -1,3 +1,4 @@
+import { ArrowUp, Plus } from 'lucide';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Banner } from './banner.tsx';
 import { useHost } from './host.ts';
@@ -81,7 +82,7 @@ export function Composer({ conversation, placeholder, onSend }: Props) {
         </Banner>
       )}
       <div class="vr-composer-box" data-dropping={isDropping}>
-        <IconButton name="plus" label="Attach files" onClick={() => picker.current?.click()} />
+        <IconButton icon={Plus} label="Attach files" onClick={() => picker.current?.click()} />
         <input
           ref={picker}
           type="file"
@@ -117,7 +118,7 @@ export function Composer({ conversation, placeholder, onSend }: Props) {
             field.current?.focus();
           }}
         >
-          <Icon name="send" />
+          <Icon icon={ArrowUp} />
         </button>
       </div>
     </div>

@@ -9,6 +9,8 @@ interface Online {
   session: Session;
   room: RoomState;
   warning?: string;
+  /** Set when no bridge is at hand. The session then reads and writes the vault itself, and refuses the rest. */
+  away?: Offline;
 }
 
 export interface Offline {

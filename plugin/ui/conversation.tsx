@@ -1,3 +1,4 @@
+import { MessageSquare } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
@@ -72,7 +73,7 @@ export function Conversation({ room: { agents, model }, channel, thread, session
   return (
     <>
       {messages?.length === 0 && turns.length === 0 ? (
-        <EmptyState icon="chat" title="Ask your vault">
+        <EmptyState icon={MessageSquare} title="Ask your vault">
           <p>Agents search your notes, answer with links to them, and remember what you tell them to.</p>
           <p>The conversation is saved in the vault, as Markdown that you can edit.</p>
         </EmptyState>

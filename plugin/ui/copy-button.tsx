@@ -1,10 +1,11 @@
+import { Check, Copy, TriangleAlert } from 'lucide';
 import { useState } from 'preact/hooks';
 import { Icon } from './icon.tsx';
 
 const LOOKS = {
-  ready: { icon: 'copy', label: undefined },
-  copied: { icon: 'check', label: 'Copied' },
-  refused: { icon: 'alert', label: 'The clipboard is not available' },
+  ready: { icon: Copy, label: undefined },
+  copied: { icon: Check, label: 'Copied' },
+  refused: { icon: TriangleAlert, label: 'The clipboard is not available' },
 } as const;
 
 export function CopyButton({ text, label }: { text: string; label: string }) {
@@ -26,7 +27,7 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
       aria-label={LOOKS[state].label ?? label}
       onClick={copy}
     >
-      <Icon name={LOOKS[state].icon} />
+      <Icon icon={LOOKS[state].icon} />
     </button>
   );
 }

@@ -1,3 +1,4 @@
+import { X } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 import { Banner } from './banner.tsx';
@@ -22,7 +23,7 @@ export function Dialog({ title, onClose, children }: Props) {
       <div class="vr-dialog-body">
         <h2 id={id}>{title}</h2>
         {children(close)}
-        <IconButton name="close" label="Close" onClick={close} />
+        <IconButton icon={X} label="Close" onClick={close} />
       </div>
     </dialog>
   );

@@ -1,10 +1,11 @@
+import { type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
-import { Icon, type IconName } from './icon.tsx';
+import { Icon } from './icon.tsx';
 
-export function EmptyState({ icon, title, children }: { icon: IconName; title: string; children: ComponentChildren }) {
+export function EmptyState({ icon, title, children }: { icon: IconNode; title: string; children: ComponentChildren }) {
   return (
     <div class="vr-empty" role="status">
-      <Icon name={icon} />
+      <Icon icon={icon} />
       <h2>{title}</h2>
       {children}
     </div>

@@ -1,3 +1,17 @@
+import {
+  ArrowLeft,
+  ChartColumn,
+  FileDiff,
+  Hash,
+  Lock,
+  MessageSquare,
+  MessageSquarePlus,
+  Pencil,
+  Plus,
+  SlidersHorizontal,
+  Sparkles,
+  User,
+} from 'lucide';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { MODE_NAMES } from './channel-dialogs.tsx';
@@ -25,10 +39,10 @@ export function Header({ room: { channels, model }, channel, thread, titleId, on
       <div class="vr-header">
         <ChannelPicker channels={channels} current={channel.id} onChoose={onChoose} />
         <span class="vr-narrow">
-          <IconButton name="plus" label="New channel" onClick={() => onOpen('new-channel')} />
+          <IconButton icon={Plus} label="New channel" onClick={() => onOpen('new-channel')} />
         </span>
         <h2 id={thread ? undefined : titleId}>
-          <Icon name={isMember ? 'hash' : 'lock'} />
+          <Icon icon={isMember ? Hash : Lock} />
           <span>{channel.name}</span>
         </h2>
         <span class="vr-topic">{channel.topic}</span>
@@ -49,11 +63,13 @@ export function Header({ room: { channels, model }, channel, thread, titleId, on
             aria-label={toReview > 0 ? `Suggestions, ${toReview} to review` : 'Suggestions'}
             onClick={() => onOpen('review')}
           >
-            <Icon name="review" />
+            <Icon icon={FileDiff} />
             {toReview > 0 && <span class="vr-badge">{toReview}</span>}
           </button>
-          {canWrite && <IconButton name="compose" label="New conversation" onClick={() => onOpen('new-thread')} />}
-          {isMember && <IconButton name="chat" label="Conversations" onClick={() => onOpen('threads')} />}
+          {canWrite && (
+            <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => onOpen('new-thread')} />
+          )}
+          {isMember && <IconButton icon={MessageSquare} label="Conversations" onClick={() => onOpen('threads')} />}
           {isMember && (
             <button
               type="button"
@@ -61,27 +77,29 @@ export function Header({ room: { channels, model }, channel, thread, titleId, on
               aria-label={requests.length > 0 ? `Members, ${requests.length} asking to join` : 'Members'}
               onClick={() => onOpen('members')}
             >
-              <Icon name="person" />
+              <Icon icon={User} />
               {requests.length > 0 && <span class="vr-badge">{requests.length}</span>}
             </button>
           )}
-          {canWrite && <IconButton name="settings" label="Channel settings" onClick={() => onOpen('settings')} />}
-          <IconButton name="chart" label="Spending" onClick={() => onOpen('spending')} />
+          {canWrite && (
+            <IconButton icon={SlidersHorizontal} label="Channel settings" onClick={() => onOpen('settings')} />
+          )}
+          <IconButton icon={ChartColumn} label="Spending" onClick={() => onOpen('spending')} />
           {model && (
             <>
               <span class="vr-model">{model}</span>
-              <IconButton name="agent" label="Add a model" onClick={() => onOpen('model')} />
+              <IconButton icon={Sparkles} label="Add a model" onClick={() => onOpen('model')} />
             </>
           )}
         </div>
       </div>
       {thread && (
         <div class="vr-thread-bar">
-          <IconButton name="back" label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
+          <IconButton icon={ArrowLeft} label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
           <h3 id={titleId} dir="auto">
             {thread.title}
           </h3>
-          {canWrite && <IconButton name="pencil" label="Rename conversation" onClick={() => onOpen('retitle')} />}
+          {canWrite && <IconButton icon={Pencil} label="Rename conversation" onClick={() => onOpen('retitle')} />}
         </div>
       )}
     </>

@@ -3,14 +3,23 @@ import { useContext } from 'preact/hooks';
 import type { Wikilink } from '../../core/wikilink.ts';
 import type { Connection } from './connection.ts';
 import type { Suggestions } from './review/suggestions.ts';
+import type { SetupHost } from './first-run/setup-host.ts';
+import type { ReadingHost } from './markdown/reading-host.ts';
+import type { WritingHost } from './composer/writing-host.ts';
 import type { Store } from './store.ts';
+import type { Wish } from './wish.ts';
 
 /** What the components need from the program around them: Obsidian, or the page. */
 export interface Host {
   connection: Store<Connection>;
   suggestions: Suggestions;
-  /** Set to ask the view for the review list. The view clears it. */
-  wantsReview: Store<boolean>;
+  /** The view clears it. */
+  wish: Store<Wish | undefined>;
+  /** The conversation that a view last showed. */
+  shown: Store<string | undefined>;
+  setup?: SetupHost;
+  reading?: ReadingHost;
+  writing?: WritingHost;
   openNote(link: Wikilink, click: MouseEvent): void;
   /** Small things kept on this device, such as drafts. Empty when there is none. */
   load(key: string): string;

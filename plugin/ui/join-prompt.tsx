@@ -1,3 +1,4 @@
+import { Lock } from 'lucide';
 import { useState } from 'preact/hooks';
 import type { ChannelState } from '../../core/channel-protocol.ts';
 import { Form, TextField } from './dialog.tsx';
@@ -15,7 +16,7 @@ export function JoinPrompt({ channel, person }: { channel: ChannelState; person:
     if (!channels.find(({ id }) => id === channel.id)?.isMember) await request('askToJoin', { channel: channel.id });
   };
   return (
-    <EmptyState icon="lock" title={`#${channel.name} is invite-only`}>
+    <EmptyState icon={Lock} title={`#${channel.name} is invite-only`}>
       <p>Its people: {channel.people.join(', ')}.</p>
       {channel.asked === 'declined' && <p>Your request was declined.</p>}
       {channel.archived ? (

@@ -1,3 +1,4 @@
+import { Sparkles, User, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { ChannelState } from '../../core/channel-protocol.ts';
@@ -56,7 +57,7 @@ export function MembersDialog({ room, channel, onClose }: Props) {
             {requests.length > 0 && (
               <Section title="Asking to join">
                 {requests.map((person) => (
-                  <Row key={person} icon="person" name={person}>
+                  <Row key={person} icon={User} name={person}>
                     {button('Approve', person, answer(person, true))}
                     {button('Decline', person, answer(person, false))}
                   </Row>
@@ -65,14 +66,10 @@ export function MembersDialog({ room, channel, onClose }: Props) {
             )}
             <Section title="People">
               {isOpen ? (
-                <Row
-                  icon="person"
-                  name="Everyone"
-                  note={isFixed ? undefined : 'Adding a person makes it invite-only'}
-                />
+                <Row icon={User} name="Everyone" note={isFixed ? undefined : 'Adding a person makes it invite-only'} />
               ) : (
                 people.map((person) => (
-                  <Row key={person} icon="person" name={person} note={isSelf(person) ? 'You' : undefined}>
+                  <Row key={person} icon={User} name={person} note={isSelf(person) ? 'You' : undefined}>
                     {people.length > 1 &&
                       button(
                         isSelf(person) ? 'Leave' : 'Remove',
@@ -88,7 +85,7 @@ export function MembersDialog({ room, channel, onClose }: Props) {
                 const isIn = channel.agents.includes(id);
                 return (
                   (isIn || !isFixed) && (
-                    <Row key={id} icon="agent" name={name} note={isIn ? role : 'Not in this channel'}>
+                    <Row key={id} icon={Sparkles} name={name} note={isIn ? role : 'Not in this channel'}>
                       {button(isIn ? 'Remove' : 'Add', name, change(isIn ? 'remove' : 'add', id))}
                     </Row>
                   )
@@ -123,10 +120,10 @@ function Section({ title, children }: { title: string; children: ComponentChildr
   );
 }
 
-function Row(props: { icon: 'person' | 'agent'; name: string; note?: string; children?: ComponentChildren }) {
+function Row(props: { icon: IconNode; name: string; note?: string; children?: ComponentChildren }) {
   return (
     <li class="vr-row">
-      <Icon name={props.icon} />
+      <Icon icon={props.icon} />
       <span dir="auto">
         {props.name} <small>{props.note}</small>
       </span>

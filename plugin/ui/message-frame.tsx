@@ -1,9 +1,10 @@
+import { MessageSquare, Sparkles, TriangleAlert, User, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useId } from 'preact/hooks';
 import type { Message } from '../../core/message.ts';
-import { Icon, type IconName } from './icon.tsx';
+import { Icon } from './icon.tsx';
 
-const ICONS: Partial<Record<Message['kind'], IconName>> = { person: 'person', agent: 'agent', notice: 'alert' };
+const ICONS: Partial<Record<Message['kind'], IconNode>> = { person: User, agent: Sparkles, notice: TriangleAlert };
 
 interface Props {
   kind: Message['kind'];
@@ -21,7 +22,7 @@ export function MessageFrame({ kind, author, heading, isLive, children }: Props)
     <article class="vr-message" data-kind={kind} aria-labelledby={authorId} aria-busy={isLive}>
       <div class="vr-message-head">
         <span class="vr-avatar">
-          <Icon name={ICONS[kind] ?? 'chat'} />
+          <Icon icon={ICONS[kind] ?? MessageSquare} />
         </span>
         <span class="vr-author" id={authorId}>
           {author}

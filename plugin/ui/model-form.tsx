@@ -1,3 +1,4 @@
+import { X } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ProviderListing } from '../../core/protocol.ts';
@@ -109,7 +110,7 @@ export function ModelForm({ current = '', onClose }: { current?: string; onClose
             Cancel
           </button>
         </div>
-        <IconButton name="close" label="Close" onClick={close} />
+        <IconButton icon={X} label="Close" onClick={close} />
       </form>
     </dialog>
   );

@@ -2,13 +2,24 @@ import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { ChannelSettingsDialog, NewChannelDialog } from './channel-dialogs.tsx';
 import { MembersDialog } from './members-dialog.tsx';
+import { MemoryDialog } from './memory/memory-dialog.tsx';
 import { ModelForm } from './model-form.tsx';
 import { ReviewDialog } from './review/review-dialog.tsx';
 import { SpendingDialog } from './spending-dialog.tsx';
 import { ThreadsDialog, ThreadTitleDialog } from './thread-dialogs.tsx';
 
 export type DialogName =
-  'new-channel' | 'settings' | 'members' | 'threads' | 'new-thread' | 'retitle' | 'spending' | 'model' | 'review';
+  | 'new-channel'
+  | 'settings'
+  | 'members'
+  | 'threads'
+  | 'new-thread'
+  | 'retitle'
+  | 'spending'
+  | 'model'
+  | 'review'
+  | 'memory'
+  | 'search';
 
 interface Props {
   name: DialogName;
@@ -47,6 +58,10 @@ export function RoomDialog({ name, room, channel, threads, thread, onChoose, onT
       return <SpendingDialog agents={room.agents} onClose={onClose} />;
     case 'review':
       return <ReviewDialog room={room} onClose={onClose} />;
+    case 'memory':
+      return <MemoryDialog room={room} onClose={onClose} />;
+    case 'search':
+      return null; // SEAM navigation
     case 'model':
       return <ModelForm current={room.model} onClose={onClose} />;
   }

@@ -1,3 +1,4 @@
+import { LoaderCircle } from 'lucide';
 import { ROOM } from '../../core/message.ts';
 import type { LiveTurn, RoomState } from '../../core/protocol.ts';
 import { Icon } from './icon.tsx';
@@ -22,7 +23,7 @@ export function TurnView({ turn: { agent, text, activity }, agents, isOnline, on
     >
       <Markdown text={text} />
       <div class="vr-activity">
-        <Icon name="spinner" />
+        <Icon icon={LoaderCircle} />
         <span>{isOnline ? doing : 'Waiting for the bridge…'}</span>
         <button type="button" class="vr-small-button" disabled={!isOnline} onClick={onStop}>
           Stop

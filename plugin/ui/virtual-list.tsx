@@ -1,3 +1,4 @@
+import { ArrowDown } from 'lucide';
 import type { ComponentChildren, Ref, TargetedMouseEvent } from 'preact';
 import { useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { IconButton } from './icon.tsx';
@@ -117,7 +118,7 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
         </div>
         <div class="vr-list-end">{props.children}</div>
       </div>
-      {anchor.current && <IconButton name="down" label="Go to the latest message" onClick={scrollToEnd} />}
+      {anchor.current && <IconButton icon={ArrowDown} label="Go to the latest message" onClick={scrollToEnd} />}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import * as obsidian from 'obsidian-test-mocks/obsidian';
 import { setup } from 'obsidian-test-mocks/setup';
 
 setup();
+window.preparations = [];
 
 /** Synchronous, as `process.kill` is. */
 function callNow(name, ...args) {
@@ -127,6 +128,7 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
     '@codemirror/view': editorView,
     ...nodeModules(machine),
   };
+  for (const prepare of window.preparations) await prepare({ app, modules, call, folder });
   const module = { exports: {} };
   new Function('require', 'module', await (await fetch('/main.js')).text())((name) => modules[name], module);
   const plugin = new module.exports.default(app, manifest);

@@ -21,16 +21,23 @@ const HTML = `<!doctype html><html lang="en"><meta charset="utf-8">
 <link rel="stylesheet" href="/theme.css"><link rel="stylesheet" href="/styles.css">
 <style>.workspace-leaf-content, .view-content { height: 100vh }</style><body><script src="/window.js"></script>`;
 
-let windowScript;
+const bundles = {};
+const bundled = (path) =>
+  (bundles[path] ??= buildSync({ entryPoints: [project(path)], bundle: true, write: false }).outputFiles[0].text);
 
 /**
  * Loads the plugin for the vault in `folder`, and unless `isReady` is false, readies the layout and opens the chat.
+ * Each of `scripts` may push to `window.preparations` a function of `{ app, modules, call, folder }` that runs first.
  * Gives the page, the processes that the plugin spawned, and the names of its calls to Node.
  */
-export async function openPlugin(folder, { env = {}, stored = {}, manifest = {}, isReady = true, ...options } = {}) {
+export async function openPlugin(
+  folder,
+  { env = {}, stored = {}, manifest = {}, isReady = true, scripts = [], ...options } = {},
+) {
   const { url, children, calls } = await startServer();
   const page = await newPage(options);
   await page.goto(url);
+  for (const script of scripts) await page.addScriptTag({ content: bundled(`tests/support/${script}`) });
   const notes = readdirSync(folder, { recursive: true }).filter((path) => /^[^.].*\.md$/.test(path));
   const contentOf = (path) => (path.endsWith('Vaultroom.md') ? readFileSync(`${folder}/${path}`, 'utf8') : '');
   await page.evaluate((given) => window.loadPlugin(given), {
@@ -61,11 +68,9 @@ export async function openPlugin(folder, { env = {}, stored = {}, manifest = {},
 }
 
 async function startServer() {
-  windowScript ??= buildSync({ entryPoints: [project('tests/support/obsidian-window.ts')], bundle: true, write: false })
-    .outputFiles[0].text;
   const files = {
     '/': ['text/html', HTML],
-    '/window.js': ['text/javascript', windowScript],
+    '/window.js': ['text/javascript', bundled('tests/support/obsidian-window.ts')],
     '/main.js': ['text/javascript', readFileSync(project('main.js'))],
     '/styles.css': ['text/css', readFileSync(project('styles.css'))],
     '/theme.css': ['text/css', readFileSync(project('plugin/page/theme.css'))],

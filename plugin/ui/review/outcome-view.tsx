@@ -1,3 +1,4 @@
+import { Check, Undo2, X } from 'lucide';
 import type { Message } from '../../../core/message.ts';
 import { Icon } from '../icon.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -6,7 +7,7 @@ import { Markdown } from '../markdown/markdown.tsx';
 export function OutcomeView({ event: { text, meta }, time }: { event: Message; time: string }) {
   return (
     <div class="vr-outcome">
-      <Icon name={meta.origin === 'undo' ? 'undo' : meta.outcome === 'accepted' ? 'check' : 'close'} />
+      <Icon icon={meta.origin === 'undo' ? Undo2 : meta.outcome === 'accepted' ? Check : X} />
       <Markdown text={text} />
       <time dateTime={meta.at}>{time}</time>
     </div>

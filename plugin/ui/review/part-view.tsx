@@ -1,3 +1,4 @@
+import { Check, X } from 'lucide';
 import type { PendingSuggestion } from '../../../core/review-protocol.ts';
 import { IconButton } from '../icon.tsx';
 import { DiffView } from './diff-view.tsx';
@@ -25,10 +26,10 @@ export function PartView({ part: { hunk, state, current }, onReview }: Props) {
         <div class="vr-part-head">
           <span>{label[state]}</span>
           {onReview && state !== 'conflict' && (
-            <IconButton name="check" label={`Accept the change at ${place}`} onClick={() => onReview('accept')} />
+            <IconButton icon={Check} label={`Accept the change at ${place}`} onClick={() => onReview('accept')} />
           )}
           {onReview && (
-            <IconButton name="close" label={`Reject the change at ${place}`} onClick={() => onReview('reject')} />
+            <IconButton icon={X} label={`Reject the change at ${place}`} onClick={() => onReview('reject')} />
           )}
         </div>
       )}

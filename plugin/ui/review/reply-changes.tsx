@@ -1,3 +1,4 @@
+import { Check, FileText, Undo2, X } from 'lucide';
 import { useState } from 'preact/hooks';
 import type { Message } from '../../../core/message.ts';
 import { baseName, withoutMd } from '../../../core/paths.ts';
@@ -56,7 +57,7 @@ export function ReplyChanges({ reply, outcomes }: { reply: Message; outcomes: Ou
           ))}
           {canUndo && (
             <button type="button" class="vr-small-button" onClick={undo}>
-              <Icon name="undo" />
+              <Icon icon={Undo2} />
               Undo
             </button>
           )}
@@ -77,7 +78,7 @@ function Settled({ events, isReplyUndone }: { events: Message[]; isReplyUndone: 
   const path = events.flatMap(({ meta }) => (meta.origin === 'review' && meta.files) || [])[0];
   return (
     <div class="vr-card vr-card-head vr-settled">
-      <Icon name={isReplyUndone ? 'undo' : /accepted/i.test(verdict) ? 'check' : 'close'} />
+      <Icon icon={isReplyUndone ? Undo2 : /accepted/i.test(verdict) ? Check : X} />
       {review && !path ? <Markdown text={review.text} /> : <strong>{verdict}</strong>}
       {path && <small>{withoutMd(path)}</small>}
     </div>
@@ -88,7 +89,7 @@ function FileLink({ path, isUndone }: { path: string; isUndone: boolean }) {
   const link = <NoteLink link={{ target: path }}>{withoutMd(baseName(path))}</NoteLink>;
   return (
     <span class="vr-file">
-      <Icon name="file" />
+      <Icon icon={FileText} />
       {isUndone ? <s>{link}</s> : link}
     </span>
   );

@@ -1,3 +1,4 @@
+import { ArrowRight, Pencil, Plus } from 'lucide';
 import { useId, useState } from 'preact/hooks';
 import { baseName, parentOf, withoutMd } from '../../../core/paths.ts';
 import type { Params } from '../../../core/protocol.ts';
@@ -14,9 +15,9 @@ import { counted } from './suggestions.ts';
 const FIRST_PARTS = 5;
 const MORE_PARTS = 50;
 const KINDS = {
-  edit: { icon: 'pencil', verb: 'Edit' },
-  create: { icon: 'plus', verb: 'Create' },
-  move: { icon: 'move', verb: 'Move' },
+  edit: { icon: Pencil, verb: 'Edit' },
+  create: { icon: Plus, verb: 'Create' },
+  move: { icon: ArrowRight, verb: 'Move' },
 } as const;
 
 /** One pending suggestion. `by` names its agent and channel, where the place does not. */
@@ -39,7 +40,7 @@ export function SuggestionCard({ suggestion, by }: { suggestion: PendingSuggesti
   return (
     <div class="vr-card" role="group" aria-labelledby={titleId} aria-busy={task.isBusy} tabIndex={-1} data-holds-focus>
       <div class="vr-card-head">
-        <Icon name={KINDS[kind].icon} />
+        <Icon icon={KINDS[kind].icon} />
         <strong id={titleId}>
           {KINDS[kind].verb} {kind === 'create' ? baseName(path) : <NoteLink link={{ target: path }}>{name}</NoteLink>}
         </strong>

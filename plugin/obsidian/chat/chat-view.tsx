@@ -1,7 +1,7 @@
 import { ItemView, type WorkspaceLeaf } from 'obsidian';
 import { render } from 'preact';
-import { Chat } from '../ui/chat.tsx';
-import { HostContext, type Host } from '../ui/host.ts';
+import { Chat } from '../../ui/chat.tsx';
+import { HostContext, type Host } from '../../ui/host.ts';
 
 export const CHAT_VIEW = 'vaultroom-chat';
 export const CHAT_ICON = 'messages-square';

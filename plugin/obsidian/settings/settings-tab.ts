@@ -1,5 +1,5 @@
 import { PluginSettingTab, type Plugin, type SettingDefinitionItem } from 'obsidian';
-import type { Host } from '../ui/host.ts';
+import type { Host } from '../../ui/host.ts';
 
 export const NODE_PATH = 'nodePath';
 

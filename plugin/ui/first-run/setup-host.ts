@@ -1,0 +1,2 @@
+// SEAM setup: what your components need from Obsidian. The page has none of it.
+export type SetupHost = object;
