@@ -39,3 +39,10 @@ export function variable(env: NodeJS.ProcessEnv, name: string): string | undefin
 export function howToSet(name: string, flags: string): string {
   return `use **Add a model**, or run \`vaultroom model ${name} ${flags}\``;
 }
+
+/** Advice for someone who is already at the form, and needs no pointer to it or to the command. */
+export function adviceInForm(advice: string): string {
+  return advice
+    .replace(/use \*\*Add a model\*\*, or run `[^`]*`/g, 'enter it here')
+    .replaceAll(' with `vaultroom model`', '');
+}

@@ -9,7 +9,7 @@ import {
 } from '@earendil-works/pi-ai';
 import * as z from 'zod';
 import type { ProviderListing } from '../../core/protocol.ts';
-import type { Device } from '../device/device.ts';
+import type { DeviceStore } from './device-store.ts';
 import { baseUrlFor, parseAddress } from './address.ts';
 import { CATALOGUE, findModel, findProvider } from './catalogue.ts';
 import { type Connection, howToSet, type Setup, variable } from './connection.ts';
@@ -30,11 +30,11 @@ const ADDRESS_VARIABLES: Record<string, string> = {
 
 /** The providers of Pi's catalogue. A stored key goes to the address stored with it, and else the environment decides. */
 export class HostedProviders {
-  readonly #device: Device;
+  readonly #device: DeviceStore;
   readonly #keys: Keys;
   readonly #env: NodeJS.ProcessEnv;
 
-  constructor(device: Device, keys: Keys, env: NodeJS.ProcessEnv) {
+  constructor(device: DeviceStore, keys: Keys, env: NodeJS.ProcessEnv) {
     this.#device = device;
     this.#keys = keys;
     this.#env = env;

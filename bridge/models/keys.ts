@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import type { Credential, CredentialStore } from '@earendil-works/pi-ai';
 import * as z from 'zod';
-import type { Device } from '../device/device.ts';
+import type { DeviceStore } from './device-store.ts';
 
 const KEYS_FILE = 'keys.json';
 
@@ -22,10 +23,10 @@ export interface StoredKey {
 
 /** The device's keys and logins, one a provider. The file is read at each use, so other processes' changes count. */
 export class Keys {
-  readonly #device: Device;
+  readonly #device: DeviceStore;
   #changes: Promise<unknown> = Promise.resolve();
 
-  constructor(device: Device) {
+  constructor(device: DeviceStore) {
     this.#device = device;
   }
 
@@ -35,6 +36,15 @@ export class Keys {
 
   set(provider: string, key: StoredKey | undefined): void {
     this.#device.writeJson(KEYS_FILE, { ...this.#all(), [provider]: key });
+  }
+
+  /** Replaces a key, for the address that it had. False, with no change, unless its SHA-256 is `replaces`. */
+  renew(provider: string, key: string, replaces: string): boolean {
+    const stored = this.get(provider);
+    if (stored?.credential.type !== 'api_key' || !stored.credential.key) return false;
+    if (createHash('sha256').update(stored.credential.key).digest('hex') !== replaces) return false;
+    this.set(provider, { ...stored, credential: { ...stored.credential, key: parseKey(key) } });
+    return true;
   }
 
   /** The store as Pi uses it, showing only what was given for `address`. */

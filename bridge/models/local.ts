@@ -2,7 +2,7 @@ import type { Model } from '@earendil-works/pi-ai';
 import { openAICompletionsApi } from '@earendil-works/pi-ai/api/openai-completions.lazy';
 import * as z from 'zod';
 import type { ProviderListing } from '../../core/protocol.ts';
-import type { Device } from '../device/device.ts';
+import type { DeviceStore } from './device-store.ts';
 import { baseUrlFor, parseAddress } from './address.ts';
 import { type Connection, howToSet, type Setup, variable } from './connection.ts';
 import { type Keys, parseKey } from './keys.ts';
@@ -21,11 +21,11 @@ interface Server {
 
 /** Provider `local`: the OpenAI-compatible server at the person's address, with any model id. */
 export class LocalProvider {
-  readonly #device: Device;
+  readonly #device: DeviceStore;
   readonly #keys: Keys;
   readonly #env: NodeJS.ProcessEnv;
 
-  constructor(device: Device, keys: Keys, env: NodeJS.ProcessEnv) {
+  constructor(device: DeviceStore, keys: Keys, env: NodeJS.ProcessEnv) {
     this.#device = device;
     this.#keys = keys;
     this.#env = env;
@@ -50,10 +50,10 @@ export class LocalProvider {
     if (baseUrl) this.#device.changeSettings({ baseUrl: address });
   }
 
-  /** Throws what is wrong. */
-  async check(id: string): Promise<void> {
+  /** The ids that the server lists. Throws what is wrong. */
+  async ids(id = '<model id>', timeoutMs?: number): Promise<string[]> {
     const { name, server, keyFix } = this.connect(id);
-    const answer = await askForModels(this.#server(name));
+    const answer = await askForModels(this.#server(name), timeoutMs);
     if (!answer) throw new Error(`${server} cannot be reached. Start it, or ${howToSet(name, '--base-url URL')}.`);
     const { status, ids } = answer;
     if (status === 401 || status === 403) throw new Error(`${server} refused the request. ${keyFix}`);
@@ -61,6 +61,13 @@ export class LocalProvider {
       const fix = `If it is still starting, wait. Else check the address, which usually ends in /v1`;
       throw new Error(`${server} gave no list of models (HTTP ${status}). ${fix}.`);
     }
+    return ids;
+  }
+
+  /** Throws what is wrong. */
+  async check(id: string): Promise<void> {
+    const { server } = this.connect(id);
+    const ids = await this.ids(id);
     // llama.cpp serves its one model under any name, and Ollama reads a name without a tag as `:latest`.
     if (ids.length !== 1 && !ids.includes(id) && !ids.includes(`${id}:latest`)) {
       const listed = ids.slice(0, 8).join(', ') || 'none';
@@ -106,7 +113,7 @@ export class LocalProvider {
   }
 }
 
-function parseLocalAddress(typed: string, source: string): string {
+export function parseLocalAddress(typed: string, source: string): string {
   return baseUrlFor(API, parseAddress(typed, source));
 }
 
@@ -128,10 +135,13 @@ function describeModel(id: string, baseUrl: string): Model<typeof API> {
 }
 
 /** Undefined when the server does not answer. */
-async function askForModels({ address, key }: Server): Promise<{ status: number; ids?: string[] } | undefined> {
+async function askForModels(
+  { address, key }: Server,
+  timeoutMs = LISTING_TIMEOUT_MS,
+): Promise<{ status: number; ids?: string[] } | undefined> {
   const response = await fetchInPlace(`${address}/models`, {
     headers: key ? { authorization: `Bearer ${key}` } : {},
-    signal: AbortSignal.timeout(LISTING_TIMEOUT_MS),
+    signal: AbortSignal.timeout(timeoutMs),
   }).catch(() => undefined);
   if (!response) return undefined;
   const listing = listingSchema.safeParse(await response.json().catch(() => undefined)).data;

@@ -1,19 +1,26 @@
 import type { AuthInteraction } from '@earendil-works/pi-ai';
 import { messageOf } from '../../core/errors.ts';
 import type { ProviderListing } from '../../core/protocol.ts';
-import type { Device } from '../device/device.ts';
-import type { Connection, Setup } from './connection.ts';
+import { scratchStore, type DeviceStore } from './device-store.ts';
+import { variable, type Connection, type Setup } from './connection.ts';
 import type { HostedProviders } from './hosted.ts';
 import { Keys, parseKey } from './keys.ts';
-import { LOCAL, LocalProvider } from './local.ts';
+import { LOCAL, LocalProvider, parseLocalAddress } from './local.ts';
+
+/** The person has asked for this list and is waiting, so a distant server gets its time. */
+const ASKED_LISTING_MS = 10_000;
 
 /** The models that this device can reach. Keys and addresses are read at each use, and no error holds one. */
 export class Models {
+  readonly #device: DeviceStore;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #local: LocalProvider;
   /** Loaded on first use, so that a local model does not wait for the catalogue. */
   readonly #hosted: () => Promise<HostedProviders>;
 
-  constructor(device: Device, env: NodeJS.ProcessEnv) {
+  constructor(device: DeviceStore, env: NodeJS.ProcessEnv) {
+    this.#device = device;
+    this.#env = env;
     const keys = new Keys(device);
     this.#local = new LocalProvider(device, keys, env);
     this.#hosted = async () => new (await import('./hosted.ts')).HostedProviders(device, keys, env);
@@ -31,6 +38,32 @@ export class Models {
     const setup = { model, key: key?.trim() ? parseKey(key) : undefined, baseUrl: baseUrl?.trim() };
     if (provider === LOCAL) this.#local.configure(setup);
     else await (await this.#hosted()).configure(provider, id, setup);
+  }
+
+  /** The models as they would be after `configure`, with nothing stored. */
+  async tryOut(setup: Setup): Promise<Models> {
+    const isLocal = splitName(setup.model).provider === LOCAL;
+    const fixed = isLocal && variable(this.#env, 'VAULTROOM_BASE_URL');
+    const typed = setup.baseUrl?.trim();
+    if (fixed && typed && parseLocalAddress(fixed, 'VAULTROOM_BASE_URL') !== parseLocalAddress(typed, 'The address'))
+      throw new Error(
+        'VAULTROOM_BASE_URL names another address, and overrides this one. Unset it and restart the bridge.',
+      );
+    // With no key, a hosted provider has nothing to store, and a login that is refreshed meanwhile must be kept.
+    const trial = isLocal || setup.key?.trim() ? new Models(scratchStore(this.#device), this.#env) : this;
+    await trial.configure(setup);
+    return trial;
+  }
+
+  /** The ids that an OpenAI-compatible server lists. Stores nothing. */
+  async serverModels(server: Omit<Setup, 'model'>): Promise<string[]> {
+    const trial = await this.tryOut({ ...server, model: `${LOCAL}/<model id>` });
+    return trial.#local.ids(undefined, ASKED_LISTING_MS);
+  }
+
+  /** Whether this device has the key or address that a model needs. It contacts nothing. */
+  isReady(model: string): Promise<boolean> {
+    return this.connect(model).then(Boolean, () => false);
   }
 
   /** What is wrong with a model's set-up, and the fix. It contacts only the address of provider `local`. */
