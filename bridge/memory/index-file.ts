@@ -22,7 +22,7 @@ export interface IndexFacts {
 }
 
 /** `[Title](relative-url)`. */
-function linkToNote(path: string, title: string): string {
+export function linkToNote(path: string, title: string): string {
   return `[${defuse(title.replace(/[\\[\]]/g, '\\$&'))}](${encodePath(path)})`;
 }
 

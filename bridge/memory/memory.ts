@@ -3,7 +3,9 @@ import { isAbsolute } from 'node:path';
 import * as z from 'zod';
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { localDay, localInstant } from '../../core/layout.ts';
+import type { MemoryChange } from '../../core/memory-protocol.ts';
 import { baseName, fold, slugOf, withoutMd } from '../../core/paths.ts';
+import type { Result } from '../../core/protocol.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
@@ -14,6 +16,7 @@ import { gitFolderOf } from '../vault/git-folder.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 import { Bundle, INDEX_FILE, LOG_FILE, type Recalled } from './bundle.ts';
 import { piecesOf } from './by-meaning.ts';
+import { curate } from './curate.ts';
 import { indexLine, linesByPath, reconcileIndex, type IndexFacts } from './index-file.ts';
 import { hasNamesakes, keepBoth } from './keep-both.ts';
 import { isNearDuplicate } from './likeness.ts';
@@ -104,30 +107,46 @@ export class Memory {
       const name = this.#create(gate, bundle, slugOf(memory.title, 'memory'), text);
       const clock = localInstant(time).slice(11, 19);
       const line = creationLine(indexLine(name, parseMemory(name, text)), gate.agent.id, clock);
-      const steps = {
-        [LOG_FILE]: () => this.#update(folder, LOG_FILE, (log) => withLogLine(log, localDay(time), line)),
-        [INDEX_FILE]: () => this.#tidy(this.#current(gate)),
-      };
-      const failures = Object.entries(steps).flatMap(([file, step]) => {
-        try {
-          step();
-          return [];
-        } catch (error) {
-          return `${folder}/${file} was not updated: ${messageOf(error)}`;
-        }
-      });
-      return {
-        path: `${folder}/${name}`,
-        similar,
-        superseded: replaced.map(({ path }) => path),
-        warning: failures.join('; ') || undefined,
-      };
+      const warning = this.#record(gate, time, line);
+      return { path: `${folder}/${name}`, similar, superseded: replaced.map(({ path }) => path), warning };
+    });
+  }
+
+  /** The notes as they are, or as they were when last read. It writes nothing. */
+  bundle(gate: Gate, { asLastRead = false } = {}): Bundle {
+    return (asLastRead ? this.#bundles.get(gate.memoryFolder) : undefined) ?? this.#current(gate);
+  }
+
+  /** A person's change to one note, by its path in the bundle. */
+  change(gate: Gate, name: string, change: MemoryChange, person: string): Promise<Result<'changeMemory'>> {
+    return this.#exclusively(() => {
+      const time = Date.now();
+      const { line, trashed } = curate(this.#vault, this.#parted(gate), { name, change, person, time });
+      return { trashed, warning: this.#record(gate, time, line) };
     });
   }
 
   status(gate: Gate): { notes: number; standing: number; problems: Problem[] } {
     const bundle = this.#current(gate);
     return { notes: bundle.notes().size, standing: bundle.standing().size, problems: bundle.problems() };
+  }
+
+  /** Brings the log and the index up to a change, and says which of them failed. */
+  #record(gate: Gate, time: number, line: string): string | undefined {
+    const folder = gate.memoryFolder;
+    const steps = {
+      [LOG_FILE]: () => this.#update(folder, LOG_FILE, (log) => withLogLine(log, localDay(time), line)),
+      [INDEX_FILE]: () => this.#tidy(this.#current(gate)),
+    };
+    const failures = Object.entries(steps).flatMap(([file, step]) => {
+      try {
+        step();
+        return [];
+      } catch (error) {
+        return `${folder}/${file} was not updated: ${messageOf(error)}`;
+      }
+    });
+    return failures.join('; ') || undefined;
   }
 
   #current(gate: Gate): Bundle {

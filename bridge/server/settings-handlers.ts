@@ -1,8 +1,76 @@
-// SEAM settings: narrow Parts to what you use.
-import type { SETTINGS_REQUESTS } from '../../core/settings-protocol.ts';
-import type { Handlers, Parts } from './handlers.ts';
+import { SETTINGS_NOTE } from '../../core/layout.ts';
+import * as property from '../../core/properties.ts';
+import { ROOM_FIELDS, type SETTINGS_REQUESTS } from '../../core/settings-protocol.ts';
+import type { Config } from '../access/config.ts';
+import type { Device } from '../device/device.ts';
+import { Keys } from '../models/keys.ts';
+import type { Models } from '../models/models.ts';
+import type { Events } from '../room/events.ts';
+import { addAgent, editAgent, listAgents, removeAgent } from '../room/settings/agent-edits.ts';
+import { changeMemoryRoot } from '../room/settings/memory-moves.ts';
+import { planEdit, readFields } from '../room/settings/note-fields.ts';
+import { roomState } from '../room/state.ts';
+import type { Vault } from '../vault/vault.ts';
+import type { Handlers } from './handlers.ts';
+
+interface Parts {
+  vault: Vault;
+  device: Device;
+  events: Events;
+  config(): Config;
+  models(): Promise<Models>;
+}
+
+const RULES = {
+  model: property.modelName,
+  routerModel: property.modelName,
+  dailyBudget: property.amount,
+  dailyTokens: property.amount,
+  memoryRoot: property.vaultFolder,
+};
 
 export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETTINGS_REQUESTS> {
-  void parts;
-  return {};
+  const { vault, device } = parts;
+  const keys = new Keys(device);
+  const settingsPath = () => `${parts.config().root}/${SETTINGS_NOTE}`;
+  const announced = <T>(result: T): T => {
+    parts.events.publish({ type: 'room', room: roomState(vault, parts.config()) });
+    return result;
+  };
+
+  return {
+    settings() {
+      const { baseUrl, memoryRoot } = device.settings();
+      return {
+        path: settingsPath(),
+        values: readFields(vault.readIfPossible(settingsPath()), ROOM_FIELDS),
+        agents: listAgents(vault, parts.config()),
+        device: { baseUrl, memoryRoot },
+      };
+    },
+
+    editSettings(edit) {
+      const { value, write } = planEdit(vault, settingsPath(), edit, RULES[edit.field].optional());
+      if (edit.field === 'memoryRoot') changeMemoryRoot(vault, parts.config(), value?.toString(), write);
+      else write();
+      return announced({});
+    },
+
+    addAgent: (agent) => announced(addAgent(vault, parts.config(), agent)),
+    editAgent: (edit) => announced(editAgent(vault, parts.config(), edit)),
+    removeAgent: ({ path }) => announced(removeAgent(vault, parts.config(), path)),
+
+    async setProvider({ provider, key, baseUrl }) {
+      if (key === '') keys.set(provider, undefined);
+      if (baseUrl === '' && provider === 'local') device.changeSettings({ baseUrl: undefined });
+      if (key || baseUrl) {
+        const models = await parts.models();
+        // A key is stored for the provider, whichever of its models it is given with.
+        const listed = provider === 'local' ? [] : await models.providers();
+        const id = listed.find((one) => one.id === provider)?.models[0]?.id ?? '<model id>';
+        await models.configure({ model: `${provider}/${id}`, key, baseUrl });
+      }
+      return announced({});
+    },
+  };
 }

@@ -72,6 +72,31 @@ export function addToProperty(text: string, key: string, item: string): string {
   });
 }
 
+/** Adds a record to a list of them, as OKF's `verified` is. One record becomes the first; any other value gives way. */
+export function addRecordToProperty(text: string, key: string, record: Record<string, string>): string {
+  const inBraces = (fields: unknown) => stringify(fields, { lineWidth: 0, version: '1.1', flow: true }).trim();
+  return editProperty(text, key, (old) => {
+    const node = old?.node;
+    if (old && isSeq(node) && !node.flow)
+      return `${old.source}\n${/^ *(?=-)/m.exec(old.source)?.[0] ?? '  '}- ${inBraces(record)}`;
+    const earlier = isSeq(node) ? node.items : isMap(node) ? [node] : [];
+    const records: unknown[] = [...earlier.map((item): unknown => (isNode(item) ? item.toJSON() : item)), record];
+    return `${old?.name ?? formatItem(key)}:${records.map((item) => `\n  - ${inBraces(item)}`).join('')}`;
+  });
+}
+
+/** Replaces a note's text. The properties, the blank lines around the text and the kind of line end stay. */
+export function setBody(text: string, body: string): string {
+  const lineEnd = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
+  if (lineEnd === '\r') return setBody(text.replaceAll('\r', '\n'), body).replaceAll('\n', '\r');
+  const old = splitNote(text).body;
+  const top = text.slice(0, text.length - old.length);
+  const written = body.trim().replace(/\r\n?|\n/g, lineEnd);
+  if (old.trim() === '')
+    return written ? `${top.replace(/---[\t ]*$/, `$&${lineEnd}`)}${old || lineEnd}${written}${lineEnd}` : text;
+  return top + old.slice(0, old.length - old.trimStart().length) + written + old.slice(old.trimEnd().length);
+}
+
 interface Property {
   /** Its key, and all of it, as typed. */
   name: string;

@@ -1,7 +1,118 @@
-// SEAM settings
+import { useRef, useState } from 'preact/hooks';
+import type { MemoryChange, MemoryListing } from '../../../core/memory-protocol.ts';
 import type { RoomState } from '../../../core/protocol.ts';
+import { Banner } from '../banner.tsx';
+import { Dialog } from '../dialog.tsx';
+import { useHost } from '../host.ts';
+import { useRequest } from '../use-request.ts';
+import { MemoryRow } from './memory-row.tsx';
+import { useMemories } from './use-memories.ts';
 
-export function MemoryDialog(props: { room: RoomState; onClose: () => void }) {
-  void props;
-  return null;
+const LAST_AGENT = 'memory-agent';
+const DONE = { verify: 'is verified', deprecate: 'is deprecated', restore: 'is restored', delete: 'is now' };
+
+export function MemoryDialog({ room, onClose }: { room: RoomState; onClose: () => void }) {
+  const host = useHost();
+  const [chosen, setChosen] = useState(() => host.load(LAST_AGENT));
+  const [query, setQuery] = useState('');
+  const agent = room.agents.find(({ id }) => id === chosen) ?? room.agents[0];
+  const choose = (id: string) => {
+    host.save(LAST_AGENT, id);
+    setChosen(id);
+  };
+  return (
+    <Dialog title="Memory" onClose={onClose}>
+      {(close) =>
+        agent ? (
+          <div class="vr-memories">
+            <div class="vr-memory-filters">
+              <input
+                type="search"
+                dir="auto"
+                aria-label="Search memories"
+                placeholder="Search memories…"
+                value={query}
+                onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+              />
+              <select
+                class="dropdown"
+                aria-label="Agent"
+                value={agent.id}
+                onChange={({ currentTarget }) => choose(currentTarget.value)}
+              >
+                {room.agents.map(({ id, name }) => (
+                  <option key={id} value={id}>
+                    {name}
+                  </option>
+                ))}
+              </select>
+            </div>
+            <MemoryList key={agent.id} agent={agent} query={query} onOpen={close} />
+          </div>
+        ) : (
+          <p>There is no agent yet. Add one in the settings.</p>
+        )
+      }
+    </Dialog>
+  );
+}
+
+interface ListProps {
+  agent: RoomState['agents'][number];
+  query: string;
+  onOpen: () => void;
+}
+
+function MemoryList({ agent, query, onOpen }: ListProps) {
+  const request = useRequest();
+  const { listed, error, more, reload } = useMemories(agent.id, query);
+  const [outcome, setOutcome] = useState({ query, text: '' });
+  const scroller = useRef<HTMLDivElement>(null);
+  if (error)
+    return (
+      <Banner tone="error" action={{ label: 'Try again', run: () => void reload() }}>
+        {error}
+      </Banner>
+    );
+  if (!listed) return <Banner tone="busy">Reading the memories…</Banner>;
+
+  const { memories, found, total, folder } = listed;
+  const change = async ({ name, title }: MemoryListing, wanted: MemoryChange) => {
+    const { trashed, warning = '' } = await request('changeMemory', { agent: agent.id, name, change: wanted });
+    if (trashed) scroller.current?.focus();
+    await reload();
+    setOutcome({ query, text: `“${title}” ${DONE[wanted]}${trashed ? ` ${trashed}` : ''}. ${warning}` });
+  };
+  const count = `${total.toLocaleString()} ${total === 1 ? 'memory' : 'memories'}`;
+  return (
+    <>
+      <div class="vr-memory-list" ref={scroller} role="group" aria-label={`Memories of ${agent.name}`} tabIndex={-1}>
+        {found === 0 && (
+          <p class="vr-memory-none">
+            {total === 0 ? `${agent.name} remembers nothing yet. Ask it to remember something.` : 'No memory matches.'}
+          </p>
+        )}
+        <ul>
+          {memories.map((memory) => (
+            <MemoryRow
+              key={memory.name}
+              memory={memory}
+              folder={folder}
+              onChange={(wanted) => change(memory, wanted)}
+              onOpen={onOpen}
+            />
+          ))}
+        </ul>
+        {memories.length < found && (
+          <button type="button" onClick={more}>
+            Show more
+          </button>
+        )}
+      </div>
+      <small role="status">
+        {found === total ? count : `${found.toLocaleString()} of ${count}`}
+        {outcome.query === query && outcome.text && ` · ${outcome.text}`}
+      </small>
+    </>
+  );
 }
