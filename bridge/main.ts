@@ -47,6 +47,7 @@ import { remember } from './tools/remember.ts';
 import { searchRoom } from './tools/search-room.ts';
 import { sheetTools } from './tools/sheet-tools.ts';
 import { slidesTools } from './tools/slides-tools.ts';
+import { onShelf } from './tools/tool.ts';
 import { toolboxes } from './tools/toolbox.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -87,14 +88,13 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     readChat(vault, transcripts),
     readLiveFile(vault, catalog, documents),
     listNotes(library),
-    noteLinks(library),
-    dataviewQuery({ vault, catalog, plugins }),
-    ...sheetTools({ vault, catalog, changes, sheets }),
+    ...onShelf('backlinks and queries', [noteLinks(library), dataviewQuery({ vault, catalog, plugins })]),
+    ...onShelf('sheets, CSV and formulas', sheetTools({ vault, catalog, changes, sheets })),
     recallMemory(memory),
     remember(memory, decide, changes),
     ...docTools({ vault, catalog, changes }),
-    ...canvasTools({ vault, catalog, changes }),
-    ...slidesTools({ vault, catalog, changes }),
+    ...onShelf('canvases', canvasTools({ vault, catalog, changes })),
+    ...onShelf('slides', slidesTools({ vault, catalog, changes })),
   ];
   const openToolbox = toolboxes(tools, gateFor);
 

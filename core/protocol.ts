@@ -62,6 +62,8 @@ const toolListing = z.object({
   title: z.string(),
   description: z.string(),
   readOnly: z.boolean(),
+  /** For a tool that few turns need: the group in which a model asks for it. */
+  shelf: z.string().optional(),
   /** JSON Schemas. */
   input: z.record(z.string(), z.unknown()),
   output: z.record(z.string(), z.unknown()).optional(),

@@ -13,6 +13,7 @@ import { type Attempt, type Fault, faultOf, retryDelay, type Timing } from './fa
 import type { TurnOutcome, TurnRequest } from './harness.ts';
 import { Reply } from './reply.ts';
 import { hasResultImage, withResultImages } from './result-images.ts';
+import { Shelves } from './shelves.ts';
 
 const LAST_CHANCE = 'You have used all the tool calls of this turn. Call no more. Answer now, from what you have.';
 
@@ -25,6 +26,7 @@ export class PiTurn {
   readonly #timing: Timing;
   readonly #window: ContextWindow;
   readonly #reply: Reply;
+  readonly #shelves: Shelves;
   readonly #agent: Agent;
   #attempt: Attempt = { startedAt: Date.now() };
   #stallTimer: NodeJS.Timeout | undefined;
@@ -42,11 +44,13 @@ export class PiTurn {
     this.#hasVision = connection.model.input.includes('image');
     this.#window = new ContextWindow(request.prompt, connection.model);
     this.#reply = new Reply((progress) => request.onProgress(progress));
+    const tools = request.tools.list();
+    this.#shelves = new Shelves(tools);
     this.#agent = new Agent({
       initialState: {
         systemPrompt: request.prompt.system,
         model: connection.model,
-        tools: request.tools.list().map((tool) => this.#adapt(tool)),
+        tools: [...tools.map((tool) => this.#adapt(tool)), ...this.#shelves.openers()],
         messages: [this.#window.message()],
       },
       streamFn: (_model, context, options) => this.#stream(context, options),
@@ -161,7 +165,7 @@ export class PiTurn {
     } else if (event.type === 'message_end' && event.message.role === 'assistant') {
       clearTimeout(this.#stallTimer);
       this.#reply.endMessage(event.message);
-    }
+    } else if (event.type === 'tool_execution_start') this.#shelves.called(event.toolName);
   }
 
   get #outOfCalls(): boolean {
@@ -183,7 +187,8 @@ export class PiTurn {
   }
 
   #show(messages: Message[]): Message[] {
-    const shown = this.#window.fit(withResultImages(messages, this.#hasVision));
+    const described = messages.map((message) => this.#shelves.show(message));
+    const shown = this.#window.fit(withResultImages(described, this.#hasVision));
     const last = shown.at(-1);
     if (!this.#outOfCalls || last?.role !== 'toolResult') return shown;
     // Inside the result, because some chat templates allow no user message after one.

@@ -70,6 +70,11 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
   };
 }
 
+/** Tools that few turns need. A harness may describe them to the model only once it asks for the shelf. */
+export function onShelf(shelf: string, tools: Tool[]): Tool[] {
+  return tools.map((tool) => ({ ...tool, listing: () => ({ ...tool.listing(), shelf }) }));
+}
+
 /** Every turn pays for these schemas, so bounds are left to the error that a call past them gets. */
 const UNLISTED = [
   'minimum',
