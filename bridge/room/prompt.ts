@@ -1,3 +1,4 @@
+import { restore } from '../../core/inert.ts';
 import { localInstant } from '../../core/layout.ts';
 import { authorName, type Message } from '../../core/message.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
@@ -61,7 +62,7 @@ export function buildPrompt(parts: PromptParts & Occasion): Prompt {
   const team = colleagues.map(({ name, role }) => `- @${name}${role && `: ${oneLine(role, 100)}`}`);
   const system = [
     `You are ${agent.name}, an agent in an Obsidian vault.${agent.role && ` Your role: ${agent.role}`}`,
-    agent.instructions,
+    restore(agent.instructions),
     RULES,
     `This is the channel "${channel.name}".${channel.topic && ` Its topic: ${channel.topic}`}`,
     team.length > 0 &&
