@@ -1,3 +1,4 @@
+import { splitContext } from '../../core/context.ts';
 import { isSpeech, type Message } from '../../core/message.ts';
 import { parentOf } from '../../core/paths.ts';
 import type { Gate } from '../access/gate.ts';
@@ -9,6 +10,7 @@ import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
 import { walkAll } from '../vault/walk.ts';
 import { imagesOf } from './images.ts';
+import { CONTEXT_MESSAGES, linkedNotes } from './linked-notes.ts';
 import { EARLIER_MESSAGE_LENGTH, PROMPT_MEMORIES, PROMPT_MESSAGES, type PromptParts } from './prompt.ts';
 import { PILE, type Summaries } from './summary/summaries.ts';
 
@@ -44,6 +46,13 @@ export async function gatherPromptParts(
   const latest = transcripts.latest(chat, { limit: PROMPT_MESSAGES, keep });
   const range = { after: summary?.through, before: latest[0]?.id, limit: UNREACHED_MESSAGES, keep };
   const room = latest.reduce((left, other) => left - sizeOf(other, EARLIER_MESSAGE_LENGTH), UNREACHED_SIZE);
+  const opened = transcripts
+    .latest(chat, { before: message.id, limit: CONTEXT_MESSAGES, keep })
+    .findLast(({ kind, text }) => kind === 'person' && splitContext(text).link);
+  const linked = await linkedNotes(message, opened, gate, { vault, catalog });
+  // A selection's images are left out: there may be more of them than a message can have.
+  const { own, link = '' } = splitContext(message.text);
+  const { images, remarks } = await imagesOf(`${own}\n${link}`, gate, vault, catalog);
   return {
     agent,
     agents: config.agents,
@@ -57,6 +66,8 @@ export async function gatherPromptParts(
     zone: (zone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone),
     memories: await memory.recall(gate, message.text, PROMPT_MEMORIES),
     objects: objects.sort((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1)).map(({ path }) => path),
-    ...(await imagesOf(message.text, gate, vault, catalog)),
+    notes: linked.notes,
+    images,
+    remarks: [...remarks, ...linked.remarks],
   };
 }

@@ -42,8 +42,10 @@ export interface PromptParts {
   memories: Recalled[];
   /** The paths of the channel's objects, the last changed first. */
   objects: string[];
+  /** The notes that the person linked or has open, each in its tag. */
+  notes: string[];
   images: Prompt['images'];
-  /** What the model should know about images that it is not shown. */
+  /** What the model should know about images and linked files that it is not shown. */
   remarks: string[];
 }
 
@@ -82,6 +84,7 @@ export function buildPrompt(parts: PromptParts & Occasion): Prompt {
     chat('Earlier messages', parts.unreached),
     memories.length > 0 &&
       `Your memories that may bear on the message:\n${grouped('memories', {}, showTogether(memories))}`,
+    parts.notes.length > 0 && `The notes that the person linked or had open:\n${parts.notes.join('\n')}`,
     chat('The latest messages', parts.latest),
   ];
   const closing = [

@@ -1,9 +1,11 @@
 // Who answers a message. docs/agents.md has the rules.
 import { outsideCode } from '../../core/code-spans.ts';
+import { splitContext } from '../../core/context.ts';
 import type { Message, Reason } from '../../core/message.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
 import { fold } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
+import { WIKILINK } from '../../core/wikilink.ts';
 import type { Choice, Decision, Question } from '../models/decision.ts';
 import { grouped, showMessage } from '../tools/material.ts';
 import { mentionsIn, type Named } from './mentions.ts';
@@ -35,7 +37,9 @@ export interface Route {
 }
 
 /** Call it first with no decision, and again with one if the route has `candidates`. */
-export function routeMessage({ text, meta }: Message, company: Company, decision?: Decision): Route {
+export function routeMessage({ text: whole, meta }: Message, company: Company, decision?: Decision): Route {
+  // Names and tags in a note's title, or quoted from a note, are not the person's call.
+  const text = splitContext(whole).own.replace(WIKILINK, ' ');
   const { mode, agents, outsiders } = company;
   const called = mentioned(text, company);
   const among = (some: Agent[]) => called.flatMap((one) => some.find((agent) => agent === one) ?? []);
