@@ -1,4 +1,5 @@
 import { hasConflictMarkers } from './conflict-markers.ts';
+import { splitContext } from './context.ts';
 import { defuse, restore } from './inert.ts';
 import { MESSAGE_KINDS, metaSchema, type Message, type Meta } from './message.ts';
 import { blocksOfBothSides } from './transcript-conflicts.ts';
@@ -21,7 +22,9 @@ const CLOSING_ID = /^\^([0-9a-z]{8}-[0-9a-z]{4})\s*$/;
  */
 export function formatMessage({ id, kind, text, meta }: Message, name: string): string {
   const isOwn = kind === 'person' && meta.origin === undefined;
-  const quoted = defuse(text, isOwn ? 'person' : 'other')
+  // A quoted selection must not repeat its tasks and tags in queries, nor embed a note that runs code.
+  const { own, context } = isOwn ? splitContext(text) : { own: text, context: '' };
+  const quoted = (defuse(own, isOwn ? 'person' : 'other') + defuse(context))
     .split(/(\r\n|\r|\n)/)
     .map((part, index) => (index % 2 === 1 ? part : part === '' ? '>' : `> ${part}`))
     .join('');

@@ -7,6 +7,7 @@ import { lookUpConversation } from '../access/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Device } from '../device/device.ts';
 import type { GitMode } from '../git/git-mode.ts';
+import type { Harness } from '../harness/harness.ts';
 import type { Objects } from '../objects/objects.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
@@ -42,6 +43,7 @@ export interface Parts extends DoctorParts, SheetParts {
   /** Only a bridge that stays open has them. */
   roomEvents: RoomEvents | undefined;
   device: Device;
+  harnesses: ReadonlyMap<string, () => Promise<Harness>>;
   objects: Objects;
   git: GitMode;
   queue: TurnQueue;
