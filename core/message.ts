@@ -37,6 +37,16 @@ export function tokensOf({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage
   return input + output + cacheRead + cacheWrite;
 }
 
+/** One tool call of a turn. */
+export const stepSchema = z.looseObject({
+  tool: z.string(),
+  /** What it did, in words for people. */
+  text: z.string(),
+  /** Present when it failed: why, or nothing where that is not recorded. */
+  failed: z.string().optional(),
+});
+export type Step = z.infer<typeof stepSchema>;
+
 /** The hidden object in a message's header. Defaults are left out, and unknown keys are kept. */
 export const metaSchema = z.looseObject({
   /** An agent's id, a person's name, `me`, or `vaultroom`. */
@@ -63,6 +73,10 @@ export const metaSchema = z.looseObject({
   /** The ids of the changes that the turn made, for undo, and of the suggestions that it left. */
   changes: z.array(z.string()).optional(),
   suggestions: z.array(z.string()).optional(),
+  /** The turn's tool calls, and the paths of the memories that it was shown and that it saved. Damage here costs no message. */
+  steps: z.array(stepSchema).optional().catch(undefined),
+  recalled: z.array(z.string()).optional().catch(undefined),
+  remembered: z.array(z.string()).optional().catch(undefined),
   /** On an event with origin `review`: `accepted` or `rejected`. */
   outcome: z.string().optional(),
   /** On an event with origin `undo`: the reply that was taken back. */

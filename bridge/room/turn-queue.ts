@@ -1,8 +1,11 @@
+import type { Step } from '../../core/message.ts';
 import type { LiveTurn, RoomEvent } from '../../core/protocol.ts';
 import type { Progress } from '../harness/harness.ts';
 
 export type TurnKey = Pick<LiveTurn, 'channel' | 're' | 'agent'>;
-export type Work = (signal: AbortSignal, onProgress: (progress: Progress) => void) => Promise<void>;
+/** `steps` are all the tool calls so far, with what the agent is now doing. */
+export type TurnProgress = Progress | { type: 'steps'; steps: Step[]; text?: string };
+export type Work = (signal: AbortSignal, onProgress: (progress: TurnProgress) => void) => Promise<void>;
 
 interface Queued {
   turn: LiveTurn;
@@ -26,7 +29,12 @@ export class TurnQueue {
     const stop = new AbortController();
     const announce = (activity?: string) =>
       this.#publish({ type: 'turn', turn: { ...Object.assign(turn, { activity }) } });
-    const onProgress = ({ type, text }: Progress) => {
+    const onProgress = (progress: TurnProgress) => {
+      if (progress.type === 'steps') {
+        Object.assign(turn, { steps: progress.steps });
+        return announce(progress.text);
+      }
+      const { type, text } = progress;
       if (type === 'activity') return announce(text);
       turn.text = type === 'rewind' ? text : turn.text + text;
       turn.activity = undefined;

@@ -6,7 +6,7 @@ import { lookUpConversation } from '../access/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
 import { agentsOf } from '../access/members.ts';
 import type { Spending } from '../device/spending.ts';
-import type { Harness, Progress, TurnOutcome } from '../harness/harness.ts';
+import type { Harness, TurnOutcome } from '../harness/harness.ts';
 import type { Outcome } from '../objects/changes.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
@@ -17,6 +17,8 @@ import { gatherPromptParts, type Stores } from './gather.ts';
 import { notice } from './poster.ts';
 import { buildPrompt, SILENCE } from './prompt.ts';
 import type { Summaries } from './summary/summaries.ts';
+import type { TurnProgress } from './turn-queue.ts';
+import { TurnRecord } from './turn-record.ts';
 import { answerWithoutModel } from './without-model.ts';
 
 export interface TurnParts extends Stores {
@@ -39,7 +41,7 @@ export interface Turn {
   /** No person is waiting, so the agent may say nothing. */
   unattended?: boolean;
   signal: AbortSignal;
-  onProgress(progress: Progress): void;
+  onProgress(progress: TurnProgress): void;
   /** Called before the turn first changes anything. */
   beforeChange(): void;
 }
@@ -47,9 +49,10 @@ export interface Turn {
 /** Runs one turn, and gives what to append: the agent's reply, a notice that says why there is none, or nothing. */
 export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | undefined> {
   const re = turn.message.id;
-  const done: Outcome[] = [];
+  const record = new TurnRecord();
+  const done = record.changes;
   const failed = (text: string, meta?: Partial<Meta>) =>
-    notice(text, { re, agent: turn.agent, retry: true, ...meta, ...recordOf(done) });
+    notice(text, { re, agent: turn.agent, retry: true, ...meta, ...record.meta() });
   try {
     if (turn.signal.aborted) return failed('Stopped before it began.');
     const gate = parts.gateFor(turn);
@@ -72,7 +75,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
       return reply(await answerWithoutModel(parts.search, parts.memory, gate, turn.message), { origin: 'search' });
     }
 
-    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, done);
+    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, record);
     const spent = { model, usage: outcome.usage };
     if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
     const now = lookUpConversation(parts.config(), turn.channel)?.channel;
@@ -83,7 +86,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     if (isSilent)
       return done.length === 0
         ? undefined
-        : notice(silenceOf(outcome, agent.name, done), { re, agent: agent.id, ...spent, ...recordOf(done) });
+        : notice(silenceOf(outcome, agent.name, done), { re, agent: agent.id, ...spent, ...record.meta() });
     if (outcome.end === 'failed') return failed(`${agent.name} could not answer. ${outcome.failure}`, spent);
     if (outcome.text.trim() === '') return failed(silenceOf(outcome, agent.name, done), spent);
 
@@ -97,7 +100,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     const text = withinLimit(cited);
     return reply(text, {
       ...spent,
-      ...recordOf(done),
+      ...record.meta(),
       cut: text !== cited ? 'length' : outcome.end === 'done' ? undefined : outcome.end,
     });
   } catch (error) {
@@ -105,31 +108,36 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
   }
 }
 
-async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, done: Outcome[]) {
+async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, record: TurnRecord) {
   const promptParts = await gatherPromptParts(parts, gate, turn.message, parts.summaries);
   const read: string[] = [];
   const found: string[] = [];
+  const showSteps = (text?: string) => turn.onProgress({ type: 'steps', steps: record.steps, text });
   const watch: TurnWatch = {
     message: turn.message,
     begins(text, changes) {
       turn.signal.throwIfAborted();
       if (changes) turn.beforeChange();
-      turn.onProgress({ type: 'activity', text });
+      record.describe(text);
+      showSteps(text);
     },
     found: (paths) => found.push(...paths),
     read: (path) => read.push(path),
-    changed: (outcome) => done.push(outcome),
+    changed: (outcome) => record.changed(outcome),
   };
+  const tools = record.watch(parts.openToolbox({ agent: turn.agent, channel: turn.channel }, watch), gate, showSteps);
+  const recalled = promptParts.memories.map(({ path }) => path);
   const outcome = await harness.run({
     model,
     conversation: `${turn.channel}/${turn.agent}`,
     prompt: buildPrompt({ ...promptParts, isUnsure: turn.why === 'unsure', mayBeSilent: turn.unattended === true }),
-    tools: parts.openToolbox({ agent: turn.agent, channel: turn.channel }, watch),
+    tools,
     signal: turn.signal,
     onProgress: (progress) => turn.onProgress(progress),
   });
-  const files = done.map(({ path }) => path);
-  const met = [...read, ...files, ...found, ...promptParts.memories.map(({ path }) => path), ...promptParts.objects];
+  record.saw([...recalled, ...found, ...read]);
+  const files = record.changes.map(({ path }) => path);
+  const met = [...read, ...files, ...found, ...recalled, ...promptParts.objects];
   // The reply may cite a file that the watcher has not reported yet.
   for (const path of new Set([...read, ...files])) parts.catalog.refresh(path);
   return { outcome, met };
@@ -147,17 +155,4 @@ function silenceOf({ end }: TurnOutcome, name: string, done: Outcome[]): string 
 function withinLimit(text: string): string {
   const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.min(LIMITS.MESSAGE_BYTES, text.length * 3)));
   return text.slice(0, read);
-}
-
-/** What a reply's header says of the turn's changes. */
-function recordOf(done: Outcome[]): Pick<Meta, 'files' | 'changes' | 'suggestions'> {
-  const listed = (pick: (outcome: Outcome) => string | undefined) => {
-    const values = new Set(done.flatMap((outcome) => pick(outcome) ?? []));
-    return values.size > 0 ? [...values] : undefined;
-  };
-  return {
-    files: listed(({ path, change }) => change && path),
-    changes: listed(({ change }) => change),
-    suggestions: listed(({ suggestion }) => suggestion),
-  };
 }
