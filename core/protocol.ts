@@ -1,7 +1,7 @@
 // What a view or a command and the bridge say to each other: JSON frames, one a WebSocket message.
 import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
-import { messageId, messageSchema } from './message.ts';
+import { messageId, messageSchema, stepSchema } from './message.ts';
 import { SETUP_REQUESTS } from './setup-protocol.ts';
 import { REPLY_REQUESTS } from './reply-protocol.ts';
 import { NAVIGATION_REQUESTS } from './navigation-protocol.ts';
@@ -45,6 +45,8 @@ const liveTurn = z.object({
   text: z.string(),
   /** What the agent is doing besides writing, in words. */
   activity: z.string().optional(),
+  /** Its tool calls so far. */
+  steps: z.array(stepSchema).optional(),
 });
 export type LiveTurn = z.infer<typeof liveTurn>;
 

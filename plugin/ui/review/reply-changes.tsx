@@ -49,9 +49,9 @@ export function ReplyChanges({ reply, outcomes }: { reply: Message; outcomes: Ou
         );
       })}
       <ReviewAll pending={own} />
-      {changed.length > 0 && (
+      {(changed.length > 0 || changes.length > 0) && (
         <div class="vr-message-foot" tabIndex={-1} data-holds-focus>
-          <span>Changed</span>
+          <span>{changed.length > 0 ? 'Changed' : 'Saved a memory outside the vault'}</span>
           {changed.map((path) => (
             <FileLink key={path} path={path} isUndone={isUndone || undone.has(path)} />
           ))}
