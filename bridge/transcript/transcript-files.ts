@@ -1,7 +1,7 @@
 import type { Message } from '../../core/message.ts';
-import { parseTranscript } from '../../core/transcript.ts';
 import { ifExists } from '../vault/files.ts';
 import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
+import { entriesIn, parseEntries, type Entry } from './entries.ts';
 
 /** How many bytes of transcript stay parsed in memory. */
 const CACHE_BYTES = 48_000_000;
@@ -9,7 +9,7 @@ const CACHE_BYTES = 48_000_000;
 interface Parsed {
   stamp: Stamp;
   /** Sorted by id. */
-  messages: Message[];
+  entries: Entry[];
 }
 
 /** Single transcript files, parsed once and again only when something else changes them. */
@@ -28,17 +28,22 @@ export class TranscriptFiles {
 
   /** Sorted by id. */
   read(path: string): readonly Message[] {
+    return this.entries(path)
+      .map(({ message }) => message)
+      .filter((message) => message !== undefined);
+  }
+
+  /** `read` for a caller that needs only some of the messages. */
+  entries(path: string): readonly Entry[] {
     const stamp = this.#stamp(path);
     const cached = this.#take(path);
     if (!stamp) return [];
-    const messages =
+    const entries =
       cached && isSameStamp(cached.stamp, stamp)
-        ? cached.messages
-        : parseTranscript(ifExists(() => this.#vault.read(path)) ?? '')
-            .flatMap(({ message }) => message ?? [])
-            .sort(byId);
-    this.#keep(path, { stamp, messages });
-    return messages;
+        ? cached.entries
+        : (ifExists(() => entriesIn(this.#vault.readBytes(path))) ?? []);
+    this.#keep(path, { stamp, entries });
+    return entries;
   }
 
   /** Appends formatted messages. Returns once they are on disk. */
@@ -53,10 +58,9 @@ export class TranscriptFiles {
     if (!before || isSameStamp(this.#lastWrites.get(path), before) || isSameStamp(cached?.stamp, before))
       this.#lastWrites.set(path, stamp);
     if (!cached || !isSameStamp(cached.stamp, before)) return;
-    for (const { message } of parseTranscript(text.toWellFormed())) {
-      if (message) cached.messages.splice(cached.messages.findLastIndex(({ id }) => id < message.id) + 1, 0, message);
-    }
-    this.#keep(path, { stamp, messages: cached.messages });
+    for (const entry of parseEntries(text.toWellFormed()))
+      cached.entries.splice(cached.entries.findLastIndex(({ id }) => id < entry.id) + 1, 0, entry);
+    this.#keep(path, { stamp, entries: cached.entries });
   }
 
   /** Whether the file is just as our last append left it. */
@@ -84,8 +88,4 @@ export class TranscriptFiles {
     this.#cache.set(path, parsed);
     this.#cachedBytes += parsed.stamp.size;
   }
-}
-
-export function byId(a: Message, b: Message): number {
-  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }

@@ -3,7 +3,8 @@ import { nextId, timeOfId } from '../../core/message-id.ts';
 import type { Message, Meta } from '../../core/message.ts';
 import { formatMessage } from '../../core/transcript.ts';
 import { isSameStamp, isSettled, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
-import { byId, TranscriptFiles } from './transcript-files.ts';
+import { byId, type Entry } from './entries.ts';
+import { TranscriptFiles } from './transcript-files.ts';
 
 const HOUR = 3_600_000;
 
@@ -25,6 +26,7 @@ export interface Draft extends Pick<Message, 'kind' | 'text'> {
 /** A transcript file, with the times that its day can span in any zone. */
 interface DayFile {
   path: string;
+  writer: string;
   from: number;
   to: number;
 }
@@ -34,6 +36,8 @@ export interface Range {
   before?: string;
   after?: string;
   limit?: number;
+  /** Only this device's files. */
+  writer?: string;
   keep?: (message: Message, path: string) => boolean;
 }
 
@@ -102,9 +106,10 @@ export class Transcripts {
     return this.#vault
       .list(folder)
       .flatMap((entry) => {
-        const midnight = Date.parse(parseTranscriptName(entry.name)?.day ?? '');
+        const { day = '', device: writer = '' } = parseTranscriptName(entry.name) ?? {};
+        const midnight = Date.parse(day);
         if (!entry.isFile() || Number.isNaN(midnight)) return [];
-        return [{ path: `${folder}/${entry.name}`, from: midnight - 14 * HOUR, to: midnight + 36 * HOUR }];
+        return [{ path: `${folder}/${entry.name}`, writer, from: midnight - 14 * HOUR, to: midnight + 36 * HOUR }];
       })
       .sort((a, b) => a.from - b.from || a.path.length - b.path.length);
   }
@@ -112,12 +117,14 @@ export class Transcripts {
   /** Reads only the files whose days can matter. The result starts at the chosen end. */
   #collect(
     folder: string,
-    { before = '~', after = '', limit = Infinity, keep }: Range,
+    { before = '~', after = '', limit = Infinity, writer, keep }: Range,
     end: 'latest' | 'earliest',
   ): StoredMessage[] {
     const direction = end === 'latest' ? -1 : 1;
     const [first, last] = [after === '' ? -Infinity : timeOfId(after), before === '~' ? Infinity : timeOfId(before)];
-    const files = this.list(folder).filter(({ from, to }) => to >= first && from <= last);
+    const files = this.list(folder).filter(
+      (file) => file.to >= first && file.from <= last && (writer ?? file.writer) === file.writer,
+    );
     // The sort is stable: of a file and its conflicted copy, the original is read first and wins.
     files.sort((a, b) => direction * (a.from - b.from));
 
@@ -126,12 +133,13 @@ export class Transcripts {
     for (const { path, from, to } of files) {
       const edge = found[limit - 1];
       if (edge && (end === 'latest' ? to < timeOfId(edge.id) : from > timeOfId(edge.id))) break;
-      const messages = this.files.read(path);
-      let index = end === 'latest' ? countBelow(messages, before) - 1 : countBelow(messages, `${after} `);
+      const entries = this.files.entries(path);
+      let index = end === 'latest' ? countBelow(entries, before) - 1 : countBelow(entries, `${after} `);
       for (let taken = 0; taken < limit; index += direction) {
-        const message = messages[index];
-        if (!message || message.id >= before || message.id <= after) break;
-        if (ids.has(message.id) || keep?.(message, path) === false) continue;
+        const entry = entries[index];
+        if (!entry || entry.id >= before || entry.id <= after) break;
+        const { message } = entry;
+        if (!message || ids.has(message.id) || keep?.(message, path) === false) continue;
         ids.add(message.id);
         found.push({ ...message, path });
         taken++;
@@ -142,11 +150,11 @@ export class Transcripts {
   }
 }
 
-function countBelow(messages: readonly Message[], id: string): number {
-  let [low, high] = [0, messages.length];
+function countBelow(entries: readonly Entry[], id: string): number {
+  let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((messages[middle]?.id ?? id) < id) low = middle + 1;
+    if ((entries[middle]?.id ?? id) < id) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -1,10 +1,11 @@
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { ChannelState } from '../../core/channel-protocol.ts';
 import { DEFAULT_AGENT, DEFAULT_CHANNEL } from '../../core/layout.ts';
 import { fold } from '../../core/paths.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import { Dialog, Form, TextField } from './dialog.tsx';
+import { useId } from './use-id.ts';
 import { useRequest } from './use-request.ts';
 import { useTask } from './use-task.ts';
 

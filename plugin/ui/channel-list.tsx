@@ -2,6 +2,7 @@ import { Hash, Lock, Plus } from 'lucide';
 import { Fragment } from 'preact';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import { Icon, IconButton } from './icon.tsx';
+import { UnreadBadge, unreadIn, type Unread } from './unread.tsx';
 
 /** The rest are in the dialog of conversations. */
 const THREADS_SHOWN = 8;
@@ -10,20 +11,21 @@ interface Props {
   channels: ChannelState[];
   current: string;
   onChoose: (channel: string, thread?: string) => void;
-}
-
-interface ListProps extends Props {
   /** The current channel's, and the open one's id. */
   threads: Thread[];
   thread: string;
-  onNew: () => void;
+  unread: Unread;
+  /** Undefined where no channel can be made. */
+  onNew: (() => void) | undefined;
   onAllThreads: () => void;
 }
 
 /** For a wide view. */
-export function ChannelList({ channels, current, threads, thread, onChoose, onNew, onAllThreads }: ListProps) {
+export function ChannelList({ channels, current, threads, thread, unread, onChoose, onNew, onAllThreads }: Props) {
   const archived = channels.filter((channel) => channel.archived);
-  const shown = threads.filter(({ id }, place) => place < THREADS_SHOWN || id === thread);
+  const shown = threads.filter(
+    ({ id, channel }, place) => place < THREADS_SHOWN || id === thread || unread.has(channel),
+  );
   const row = ({ id, name, isMember, requests }: ChannelState) => (
     <Fragment key={id}>
       <button
@@ -35,6 +37,7 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
         <Icon icon={isMember ? Hash : Lock} />
         <span>{name}</span>
         {!isMember && <span class="vr-spoken">, not a member</span>}
+        <UnreadBadge count={id === current ? unread.get(id) : unreadIn(unread, id)} />
         {requests.length > 0 && (
           <span class="vr-badge">
             {requests.length}
@@ -53,6 +56,7 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
               onClick={() => onChoose(id, one.id)}
             >
               <span dir="auto">{one.title}</span>
+              <UnreadBadge count={unread.get(one.channel)} />
             </button>
           ))}
           {threads.length > shown.length && (
@@ -68,7 +72,7 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
     <nav class="vr-channels">
       <div class="vr-channels-heading">
         <h2>Channels</h2>
-        <IconButton icon={Plus} label="New channel" onClick={onNew} />
+        {onNew && <IconButton icon={Plus} label="New channel" onClick={onNew} />}
       </div>
       {channels.filter((channel) => !channel.archived).map(row)}
       {archived.length > 0 && (
@@ -78,28 +82,5 @@ export function ChannelList({ channels, current, threads, thread, onChoose, onNe
         </details>
       )}
     </nav>
-  );
-}
-
-/** The same choice for a narrow view. */
-export function ChannelPicker({ channels, current, onChoose }: Props) {
-  const options = (archived: boolean) =>
-    channels
-      .filter((channel) => channel.archived === archived)
-      .map(({ id, name }) => (
-        <option key={id} value={id}>
-          # {name}
-        </option>
-      ));
-  return (
-    <select
-      class="dropdown vr-channel-picker"
-      aria-label="Channel"
-      value={current}
-      onChange={({ currentTarget }) => onChoose(currentTarget.value)}
-    >
-      {options(false)}
-      {channels.some(({ archived }) => archived) && <optgroup label="Archived">{options(true)}</optgroup>}
-    </select>
   );
 }

@@ -1,18 +1,23 @@
 import { MessageSquare } from 'lucide';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
-import type { ChannelState } from '../../core/channel-protocol.ts';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import { ChannelList } from './channel-list.tsx';
-import type { Connection } from './connection.ts';
+import { sessionOf, type Connection } from './connection.ts';
 import { Conversation } from './conversation.tsx';
 import { EmptyState } from './empty-state.tsx';
 import { Header } from './header.tsx';
 import { useHost } from './host.ts';
 import { JoinPrompt } from './join-prompt.tsx';
+import { startThread } from './new-thread.ts';
 import { RoomBanners } from './room-banners.tsx';
 import { RoomDialog, type DialogName } from './room-dialogs.tsx';
+import { useUnread } from './unread.tsx';
+import { useId } from './use-id.ts';
+import { useTask } from './use-task.ts';
 import { useThreads } from './use-threads.ts';
+import type { Wish } from './wish.ts';
 
 interface Props {
   room: RoomState;
@@ -25,28 +30,54 @@ interface Props {
 
 /** The room, open at one channel or one of its threads. */
 export function ChannelView({ room, connection, channel, threadId, onChoose }: Props) {
+  const { wish, shown, connection: link } = useHost();
   const titleId = useId();
   const main = useRef<HTMLDivElement>(null);
-  const [dialog, setDialog] = useState<DialogName>();
   const session = connection.state === 'online' ? connection.session : undefined;
+  const isAway = connection.state === 'online' && connection.away !== undefined;
+  const bridge = isAway ? undefined : session;
   const { threads, put } = useThreads(session, channel);
   const thread = threads?.find(({ id }) => id === threadId);
-  const banners = <RoomBanners connection={connection} room={room} />;
+  const conversation = threadId ? `${channel.id}/${threadId}` : channel.id;
+  const unread = useUnread(bridge);
+  const action = useTask();
+  const [dialog, setDialog] = useState<Exclude<DialogName, 'new-thread'>>();
+  const [sought, setSought] = useState<{ conversation: string; id: string }>();
+  const banners = (
+    <>
+      {action.error && <Banner tone="error">{action.error}</Banner>}
+      <RoomBanners connection={connection} room={room} />
+    </>
+  );
 
-  // Someone who has just made or picked a conversation in a dialog wants to write in it.
-  const [arrivals, setArrivals] = useState(0);
+  // Someone who has just made or picked a conversation wants to write in it. A thread's composer may come late.
+  const hasArrived = useRef(false);
   const arrive = (channel: string, thread?: string) => {
     onChoose(channel, thread);
     setDialog(undefined);
-    setArrivals(arrivals + 1);
+    hasArrived.current = true;
   };
   useEffect(() => {
-    if (arrivals > 0) main.current?.querySelector('textarea')?.focus();
-  }, [arrivals]);
-  useEffect(() => setDialog(undefined), [channel.id, channel.isMember]);
-  const { wish, shown } = useHost();
-  useEffect(() => shown.set(thread?.channel ?? channel.id), [thread?.channel, channel.id]);
-  // SEAM navigation: go to the wished message too.
+    if (!hasArrived.current || dialog || (threadId && !threads)) return;
+    hasArrived.current = false;
+    main.current?.querySelector('textarea')?.focus();
+  });
+  const enter = (saved: Thread) => {
+    put(saved);
+    arrive(channel.id, saved.id);
+  };
+  const open = (name: DialogName | undefined) => {
+    if (name === 'new-thread') action.run(async () => enter(await startThread(sessionOf(link), channel.id)));
+    else setDialog(name);
+  };
+  const setMode = (mode: ChannelState['mode']) =>
+    action.run(() => sessionOf(link).request('changeChannel', { channel: channel.id, mode }));
+
+  useLayoutEffect(() => setDialog(undefined), [channel.id, channel.isMember]);
+  useLayoutEffect(() => setSought(undefined), [conversation]);
+  useEffect(() => shown.set(conversation), [conversation]);
+  // The rest of a wish is granted once its conversation is drawn.
+  const [granting, setGranting] = useState<Wish>();
   useEffect(
     () =>
       wish.follow((wished) => {
@@ -54,10 +85,15 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         wish.set(undefined);
         const [channel, thread] = wished.conversation?.split('/') ?? [];
         if (channel) onChoose(channel, thread);
-        setDialog(wished.dialog);
+        setGranting({ ...wished });
       }),
     [],
   );
+  useLayoutEffect(() => {
+    if (!granting) return;
+    if (granting.message) setSought({ conversation, id: granting.message });
+    open(granting.dialog);
+  }, [granting]);
 
   return (
     <>
@@ -67,29 +103,35 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         threads={threads ?? []}
         thread={threadId}
         onChoose={onChoose}
-        onNew={() => setDialog('new-channel')}
+        unread={unread}
+        onNew={isAway ? undefined : () => setDialog('new-channel')}
         onAllThreads={() => setDialog('threads')}
       />
-      <div class="vr-main" ref={main}>
+      <div class="vr-main" ref={main} onFocusIn={() => shown.value === conversation || shown.set(conversation)}>
         <Header
-          room={room}
+          model={room.model}
+          unread={unread}
+          isAway={isAway}
           channel={channel}
           thread={thread}
           titleId={titleId}
           onChoose={onChoose}
-          onOpen={setDialog}
+          onOpen={open}
+          onMode={setMode}
         />
         {channel.isMember && (thread || threadId === '') ? (
           <Conversation
-            key={thread?.channel ?? channel.id}
+            key={conversation}
             room={room}
             channel={channel}
             thread={thread}
             session={session}
+            bridge={bridge}
+            sought={sought?.conversation === conversation ? sought : undefined}
             titleId={titleId}
           >
             {banners}
-            {session && !room.model && (
+            {bridge && !room.model && (
               <Banner tone="hint" action={{ label: 'Add a model', run: () => setDialog('model') }}>
                 With no model, you get the best passages from your notes, but no written answer.
               </Banner>
@@ -116,14 +158,11 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
           name={dialog}
           room={room}
           channel={channel}
-          threads={threads ?? []}
+          unread={unread}
           thread={thread}
           onChoose={arrive}
-          onThreadSaved={(saved) => {
-            put(saved);
-            arrive(channel.id, saved.id);
-          }}
-          onClose={() => setDialog(undefined)}
+          onThreadSaved={enter}
+          onClose={() => setDialog((now) => (now === dialog ? undefined : now))}
         />
       )}
     </>

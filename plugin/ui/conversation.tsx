@@ -1,4 +1,4 @@
-import { MessageSquare } from 'lucide';
+import { ArrowUp, MessageSquare } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
@@ -7,14 +7,19 @@ import type { RoomState, Session } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import { Composer } from './composer.tsx';
 import { sessionOf } from './connection.ts';
+import { Divider } from './dividers.tsx';
 import { EmptyState } from './empty-state.tsx';
 import { Feed } from './feed.ts';
 import { useHost } from './host.ts';
+import { Icon } from './icon.tsx';
 import { MessageView } from './message-view.tsx';
+import { useFirstTitle } from './new-thread.ts';
 import { offersOf } from './offers.ts';
 import { outcomesOf } from './review/outcomes.ts';
 import { useStore } from './store.ts';
 import { TurnView } from './turn-view.tsx';
+import { formatUnread, useReading } from './unread.tsx';
+import { useInSight } from './use-in-sight.ts';
 import { useTask } from './use-task.ts';
 import { VirtualList, type ListHandle } from './virtual-list.tsx';
 
@@ -24,54 +29,98 @@ interface Props {
   room: RoomState;
   channel: ChannelState;
   thread: Thread | undefined;
-  /** Undefined while the bridge is away. */
+  /** Undefined while there is no connection. */
   session: Session | undefined;
+  /** The session, when a bridge is behind it. */
+  bridge: Session | undefined;
+  /** The message to show. Each new object is a new jump. */
+  sought: { id: string } | undefined;
   titleId: string;
   /** What stands between the messages and the composer. */
   children: ComponentChildren;
 }
 
 /** The messages and composer of a channel or a thread. Give it that conversation's id as its key. */
-export function Conversation({ room: { agents, model }, channel, thread, session, titleId, children }: Props) {
+export function Conversation(props: Props) {
+  const {
+    room: { agents, model },
+    channel,
+    thread,
+    session,
+    bridge,
+    sought,
+    titleId,
+    children,
+  } = props;
   const { connection } = useHost();
   const conversation = thread?.channel ?? channel.id;
   const [feed] = useState(() => new Feed(conversation));
-  useLayoutEffect(() => session && feed.attach(session), [session]);
-  const { messages, more, turns, latest, error } = useStore(feed.store);
+  useLayoutEffect(() => session && feed.attach(session, bridge !== undefined), [session, bridge]);
+  const { messages, more, hasNewer, turns, latest, error } = useStore(feed.store);
   const offers = useMemo(() => offersOf(messages ?? [], model !== undefined), [messages, model]);
   const outcomes = useMemo(() => outcomesOf(messages ?? []), [messages]);
   const list = useRef<ListHandle>(null);
   const action = useTask();
+  useFirstTitle(bridge, thread, feed.store.value);
+
+  const end = useInSight();
+  const divider = useInSight();
+  const { missed, forget } = useReading(bridge, feed, end.isInSight && !hasNewer);
+  const [seenDivider, setSeenDivider] = useState<string>();
+  if (divider.isInSight && seenDivider !== missed?.first) setSeenDivider(missed?.first);
+
+  const [jump, setJump] = useState<{ id?: string }>();
+  const jumpTo = (id?: string) => void feed.jumpTo(id).then(() => setJump({ id }));
+  useLayoutEffect(() => jump && (jump.id ? list.current?.scrollTo(jump.id) : list.current?.scrollToEnd()), [jump]);
+  useLayoutEffect(() => sought && jumpTo(sought.id), [sought]);
 
   const post = async (text: string) => {
     await sessionOf(connection).request('post', { channel: conversation, text });
-    list.current?.scrollToEnd();
+    forget();
+    jumpTo();
   };
   const retry = (id: string) =>
     action.run(async () => {
       await sessionOf(connection).request('retry', { channel: conversation, id });
-      list.current?.scrollToEnd();
+      jumpTo();
     });
   const stop = (id: string) => action.run(() => sessionOf(connection).request('stop', { channel: conversation, id }));
   const restore = () =>
     action.run(() => sessionOf(connection).request('changeChannel', { channel: channel.id, archived: false }));
 
-  const renderMessage = (message: Message) => {
+  const renderMessage = (message: Message, previous: Message | undefined) => {
     const offer = offers.get(message.id);
-    const isOpen = session && !channel.archived && !turns.some(({ re }) => re === offer?.re);
+    const isOpen = bridge && !channel.archived && !turns.some(({ re }) => re === offer?.re);
     return (
-      <MessageView
-        message={message}
-        agents={agents}
-        offer={isOpen ? offer : undefined}
-        outcomes={outcomes}
-        onRetry={retry}
-      />
+      <>
+        <Divider
+          id={message.id}
+          previous={previous?.id}
+          newRef={message.id === missed?.first ? divider.ref : undefined}
+        />
+        <div class={message.id === sought?.id ? 'vr-found' : undefined}>
+          <MessageView
+            message={message}
+            agents={agents}
+            offer={isOpen ? offer : undefined}
+            outcomes={outcomes}
+            onRetry={retry}
+          />
+        </div>
+      </>
     );
   };
 
   return (
     <>
+      {missed && missed.first !== seenDivider && (
+        <div class="vr-catch-up">
+          <button type="button" class="mod-cta vr-small-button" onClick={() => jumpTo(missed.first)}>
+            <Icon icon={ArrowUp} />
+            {formatUnread(missed.count)} new
+          </button>
+        </div>
+      )}
       {messages?.length === 0 && turns.length === 0 ? (
         <EmptyState icon={MessageSquare} title="Ask your vault">
           <p>Agents search your notes, answer with links to them, and remember what you tell them to.</p>
@@ -83,18 +132,23 @@ export function Conversation({ room: { agents, model }, channel, thread, session
           estimateHeight={estimateHeight}
           renderItem={renderMessage}
           onNearTop={() => more && !error && feed.loadOlder()}
+          hasNewer={hasNewer}
+          onNearBottom={() => !error && feed.loadNewer()}
+          onGoToEnd={() => jumpTo()}
           labelledBy={titleId}
           handle={list}
         >
-          {turns.map((turn) => (
-            <TurnView
-              key={`${turn.re} ${turn.agent}`}
-              turn={turn}
-              agents={agents}
-              isOnline={session !== undefined}
-              onStop={() => stop(turn.re)}
-            />
-          ))}
+          {!hasNewer &&
+            turns.map((turn) => (
+              <TurnView
+                key={`${turn.re} ${turn.agent}`}
+                turn={turn}
+                agents={agents}
+                isOnline={session !== undefined}
+                onStop={() => stop(turn.re)}
+              />
+            ))}
+          <div class="vr-list-mark" ref={end.ref} />
         </VirtualList>
       )}
       <div class="vr-spoken" aria-live="polite">

@@ -1,25 +1,27 @@
 import { X } from 'lucide';
 import type { ComponentChildren } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Banner } from './banner.tsx';
 import { IconButton } from './icon.tsx';
+import { useId } from './use-id.ts';
 import { useTask } from './use-task.ts';
 
 interface Props {
   title: string;
+  class?: string;
   onClose: () => void;
   /** `close` gives the focus back to where it was. */
   children: (close: () => void) => ComponentChildren;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, class: name = '', onClose, children }: Props) {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const close = () => dialog.current?.close();
   return (
-    <dialog class="vr-dialog" ref={dialog} aria-labelledby={id} onClose={onClose}>
+    <dialog class={`vr-dialog ${name}`} ref={dialog} aria-labelledby={id} onClose={onClose} onKeyDown={keepEscape}>
       <div class="vr-dialog-body">
         <h2 id={id}>{title}</h2>
         {children(close)}
@@ -27,6 +29,11 @@ export function Dialog({ title, onClose, children }: Props) {
       </div>
     </dialog>
   );
+}
+
+/** Escape closes the dialog, and must not also reach Obsidian, which would move the focus to a note. */
+function keepEscape(event: KeyboardEvent): void {
+  if (event.key === 'Escape') event.stopPropagation();
 }
 
 interface FormProps {

@@ -5,6 +5,8 @@ import { Store } from './store.ts';
 
 const PAGE = 50;
 const LARGEST_PAGE = 1000;
+/** Beyond this many messages, the far end is dropped as the reader scrolls. */
+const MOST_LOADED = 1000;
 /** However fast text streams, it is drawn once in this time. */
 const STREAM_INTERVAL_MS = 40;
 
@@ -13,33 +15,40 @@ export interface FeedState {
   messages?: Message[];
   /** Whether there are older messages. */
   more: boolean;
+  /** Whether there are later ones: after a jump, or far back in the history. */
+  hasNewer: boolean;
   turns: LiveTurn[];
   /** The last reply or notice that arrived while the channel was open. */
   latest?: Message;
   error?: string;
 }
 
+type Read = 'reload' | 'older' | 'newer' | 'jump';
 type TurnKey = Pick<LiveTurn, 're' | 'agent'>;
 
-/** The loaded end of one channel's history and its live turns, kept current. It outlives a lost connection. */
+/** A stretch of one channel's history and its live turns, kept current. It outlives a lost connection. */
 export class Feed {
   readonly store: Store<FeedState>;
-  readonly #channel: string;
-  #state: FeedState = { more: false, turns: [] };
+  readonly channel: string;
+  #state: FeedState = { more: false, hasNewer: false, turns: [] };
   #session: Session | undefined;
+  /** Only a bridge can read forwards, so without one the stretch always reaches the end. */
+  #hasBridge = false;
+  readonly #live = new Set<string>();
   #timer: number | undefined;
   #reads = Promise.resolve();
-  readonly #queued = new Set<string>();
-  /** Messages that events brought since the present reload began. */
+  readonly #queued = new Set<Read>();
+  /** Messages that events brought since the present read began. */
   #arrived: Message[] | undefined;
 
   constructor(channel: string) {
-    this.#channel = channel;
+    this.channel = channel;
     this.store = new Store(this.#state);
   }
 
   /** Follows the channel over `session`, until the returned function is called. */
-  attach(session: Session): () => void {
+  attach(session: Session, hasBridge: boolean): () => void {
+    this.#hasBridge = hasBridge;
     this.#session = session;
     const unsubscribe = session.subscribe((event) => this.#receive(event));
     this.reload();
@@ -52,10 +61,10 @@ export class Feed {
   /** Reads again as far back as was loaded, so that the reader keeps their place. */
   reload(): void {
     this.#read('reload', async (session) => {
-      const arrived: Message[] = (this.#arrived = []);
       const wanted = (this.#state.messages?.length ?? 0) + PAGE;
       const oldest = this.#state.messages?.[0]?.id;
-      const channel = this.#channel;
+      const { channel } = this;
+      if (this.#state.hasNewer && this.#hasBridge && oldest) return this.#readFrom(session, [], oldest, wanted - PAGE);
       let page = await session.request('history', { channel, limit: Math.min(wanted, LARGEST_PAGE) });
       // Events go on from this snapshot while the older pages are read.
       this.#state = { ...this.#state, turns: page.turns };
@@ -69,7 +78,7 @@ export class Feed {
         messages.length - PAGE,
       );
       const kept = messages.slice(Math.max(surplus, 0));
-      this.#change({ messages: arrived.reduce(withMessage, kept), more: page.more || surplus > 0, error: undefined });
+      this.#show(kept, { more: page.more || surplus > 0, hasNewer: false });
     });
   }
 
@@ -77,32 +86,79 @@ export class Feed {
     this.#read('older', async (session) => {
       const before = this.#state.messages?.[0]?.id;
       if (!before || !this.#state.more) return;
-      const { messages, more } = await session.request('history', { channel: this.#channel, before, limit: PAGE });
-      this.#change({ messages: [...messages, ...(this.#state.messages ?? [])], more, error: undefined });
+      const { messages, more } = await session.request('history', { channel: this.channel, before, limit: PAGE });
+      const all = [...messages, ...(this.#state.messages ?? [])];
+      const isCut = this.#hasBridge && all.length > MOST_LOADED;
+      this.#show(isCut ? all.slice(0, MOST_LOADED) : all, { more, hasNewer: isCut || this.#state.hasNewer });
     });
   }
 
-  /** Reads run one at a time. A reload asked for during a reload follows it; a second older page is not asked for. */
-  #read(kind: 'reload' | 'older', read: (session: Session) => Promise<void>): void {
+  loadNewer(): void {
+    this.#read('newer', async (session) => {
+      const { messages = [], hasNewer } = this.#state;
+      const last = messages.at(-1);
+      if (last && hasNewer) await this.#readFrom(session, messages.slice(0, -1), last.id, PAGE);
+    });
+  }
+
+  /** Loads the messages around `id`, or else the latest. Resolves when they are in the store, or that has failed. */
+  jumpTo(id?: string): Promise<void> {
+    this.#read('jump', async (session) => {
+      const { channel } = this;
+      if (id === undefined) {
+        if (!this.#state.hasNewer) return;
+        const { messages, more, turns } = await session.request('history', { channel, limit: PAGE });
+        return this.#show(messages, { more, turns, hasNewer: false });
+      }
+      if (!this.#hasBridge || this.#state.messages?.some((message) => message.id === id)) return;
+      const { messages, more } = await session.request('history', { channel, before: id, limit: PAGE });
+      await this.#readFrom(session, messages, id, PAGE, more);
+    });
+    return this.#reads;
+  }
+
+  /** Whether the message was written while the feed followed, rather than found in the files. */
+  cameLive(id: string): boolean {
+    return this.#live.has(id);
+  }
+
+  async #readFrom(session: Session, older: Message[], from: string, limit: number, more = this.#state.more) {
+    const page = await session.request('historyFrom', {
+      channel: this.channel,
+      from,
+      limit: Math.min(limit, MOST_LOADED),
+    });
+    const all = [...older, ...page.messages];
+    this.#show(all.slice(-MOST_LOADED), { more: more || all.length > MOST_LOADED, hasNewer: page.more });
+  }
+
+  #show(read: Message[], changes: Pick<FeedState, 'more' | 'hasNewer'> & Partial<FeedState>): void {
+    const messages = changes.hasNewer ? read : (this.#arrived ?? []).reduce(withMessage, read);
+    this.#change({ ...changes, messages, error: undefined });
+  }
+
+  /** Reads run one at a time. A reload asked for during a reload follows it; a second page in one direction is not asked for. */
+  #read(kind: Read, read: (session: Session) => Promise<void>): void {
     if (this.#queued.has(kind)) return;
-    this.#queued.add(kind);
+    if (kind !== 'jump') this.#queued.add(kind);
     this.#reads = this.#reads.then(async () => {
       const session = this.#session;
       if (kind === 'reload') this.#queued.delete(kind);
+      this.#arrived = [];
       try {
         if (session) await read(session);
       } catch (error) {
         if (session === this.#session) this.#change({ error: messageOf(error) });
       }
-      if (kind === 'older') this.#queued.delete(kind);
+      if (kind !== 'reload') this.#queued.delete(kind);
       this.#arrived = undefined;
     });
   }
 
   #receive(event: RoomEvent): void {
     if (event.type === 'room' || event.type === 'progress' || event.type === 'suggestions') return;
-    if ((event.type === 'turn' ? event.turn : event).channel !== this.#channel) return;
-    const { messages, turns, latest } = this.#state;
+    if ((event.type === 'turn' ? event.turn : event).channel !== this.channel) return;
+    const { messages, turns, latest, hasNewer } = this.#state;
     const without = (key: TurnKey) => turns.filter((turn) => !isSameTurn(turn, key));
     switch (event.type) {
       case 'history':
@@ -110,8 +166,9 @@ export class Feed {
       case 'message': {
         const { message } = event;
         this.#arrived?.push(message);
+        this.#live.add(message.id);
         return this.#change({
-          messages: messages && withMessage(messages, message),
+          messages: messages && !hasNewer ? withMessage(messages, message) : messages,
           // The reply takes its turn's place in one step.
           turns: without({ re: message.meta.re ?? '', agent: message.meta.by }),
           latest: message.kind === 'person' ? latest : message,

@@ -1,107 +1,159 @@
 import {
   ArrowLeft,
+  AtSign,
+  Brain,
   ChartColumn,
+  ChevronDown,
+  Ellipsis,
   FileDiff,
+  Files,
   Hash,
   Lock,
-  MessageSquare,
-  MessageSquarePlus,
+  MessageSquareReply,
+  MessagesSquare,
   Pencil,
   Plus,
+  Search,
   SlidersHorizontal,
   Sparkles,
-  User,
+  SquarePen,
+  Users,
+  type IconNode,
 } from 'lucide';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
-import type { RoomState } from '../../core/protocol.ts';
 import { MODE_NAMES } from './channel-dialogs.tsx';
-import { ChannelPicker } from './channel-list.tsx';
 import { useHost } from './host.ts';
 import { Icon, IconButton } from './icon.tsx';
+import { Menu, type MenuItem } from './menu.tsx';
 import type { DialogName } from './room-dialogs.tsx';
 import { useStore } from './store.ts';
+import type { Unread } from './unread.tsx';
 
 interface Props {
-  room: RoomState;
   channel: ChannelState;
   thread: Thread | undefined;
+  /** The vault's. */
+  model: string | undefined;
+  unread: Unread;
+  /** There is no bridge, so only reading and writing messages can work. */
+  isAway: boolean;
   titleId: string;
   onChoose: (channel: string) => void;
   onOpen: (dialog: DialogName) => void;
+  onMode: (mode: ChannelState['mode']) => void;
 }
 
-export function Header({ room: { channels, model }, channel, thread, titleId, onChoose, onOpen }: Props) {
-  const { isMember, requests } = channel;
+export function Header(props: Props) {
+  const { channel, thread, isAway, onChoose, onOpen, onMode } = props;
+  const { isMember, requests, mode } = channel;
   const canWrite = isMember && !channel.archived;
+  const canRead = isMember && !isAway;
+  const canChange = canWrite && !isAway;
   const toReview = useStore(useHost().suggestions.store).pending?.length ?? 0;
+
+  const opens = (icon: IconNode, label: string, dialog: DialogName, more?: Partial<MenuItem>): MenuItem => ({
+    icon,
+    label,
+    run: () => onOpen(dialog),
+    ...more,
+  });
+  const modes: MenuItem[] = [
+    { icon: MessageSquareReply, label: MODE_NAMES.auto, isChecked: mode === 'auto', run: () => onMode('auto') },
+    { icon: AtSign, label: MODE_NAMES.mention, isChecked: mode === 'mention', run: () => onMode('mention') },
+  ];
+  const rest = [
+    isMember && opens(MessagesSquare, 'Conversations', 'threads'),
+    canChange && thread && opens(Pencil, 'Rename conversation', 'retitle'),
+    canRead && opens(Users, 'Members', 'members', { isNarrowOnly: true }),
+    canRead && opens(Files, 'Files', 'objects', { isNarrowOnly: true }),
+    canChange && opens(SlidersHorizontal, 'Channel settings', 'settings'),
+    opens(Plus, 'New channel', 'new-channel', { isNarrowOnly: true }),
+    ...modes.map((item, place) => canChange && { ...item, isNarrowOnly: true, startsSection: place === 0 }),
+    opens(FileDiff, 'Suggestions', 'review', { startsSection: true }),
+    opens(Brain, 'Memory', 'memory'),
+    opens(ChartColumn, 'Spending', 'spending'),
+    opens(Sparkles, props.model ? `Model: ${props.model}` : 'Add a model', 'model'),
+  ];
+
   return (
-    <>
-      <div class="vr-header">
-        <ChannelPicker channels={channels} current={channel.id} onChoose={onChoose} />
-        <span class="vr-narrow">
-          <IconButton icon={Plus} label="New channel" onClick={() => onOpen('new-channel')} />
-        </span>
-        <h2 id={thread ? undefined : titleId}>
-          <Icon icon={isMember ? Hash : Lock} />
-          <span>{channel.name}</span>
-        </h2>
-        <span class="vr-topic">{channel.topic}</span>
-        <div class="vr-tools">
-          {canWrite && (
-            <button
-              type="button"
-              class="clickable-icon vr-mode"
-              aria-label={`Reply mode: ${MODE_NAMES[channel.mode]}`}
-              onClick={() => onOpen('settings')}
-            >
-              {MODE_NAMES[channel.mode]}
-            </button>
-          )}
-          <button
-            type="button"
-            class="clickable-icon vr-icon-button"
-            aria-label={toReview > 0 ? `Suggestions, ${toReview} to review` : 'Suggestions'}
-            onClick={() => onOpen('review')}
-          >
-            <Icon icon={FileDiff} />
-            {toReview > 0 && <span class="vr-badge">{toReview}</span>}
-          </button>
-          {canWrite && (
-            <IconButton icon={MessageSquarePlus} label="New conversation" onClick={() => onOpen('new-thread')} />
-          )}
-          {isMember && <IconButton icon={MessageSquare} label="Conversations" onClick={() => onOpen('threads')} />}
-          {isMember && (
-            <button
-              type="button"
-              class="clickable-icon vr-icon-button"
-              aria-label={requests.length > 0 ? `Members, ${requests.length} asking to join` : 'Members'}
-              onClick={() => onOpen('members')}
-            >
-              <Icon icon={User} />
-              {requests.length > 0 && <span class="vr-badge">{requests.length}</span>}
-            </button>
-          )}
-          {canWrite && (
-            <IconButton icon={SlidersHorizontal} label="Channel settings" onClick={() => onOpen('settings')} />
-          )}
-          <IconButton icon={ChartColumn} label="Spending" onClick={() => onOpen('spending')} />
-          {model && (
-            <>
-              <span class="vr-model">{model}</span>
-              <IconButton icon={Sparkles} label="Add a model" onClick={() => onOpen('model')} />
-            </>
-          )}
-        </div>
-      </div>
+    <div class="vr-header vr-channel-header">
       {thread && (
-        <div class="vr-thread-bar">
-          <IconButton icon={ArrowLeft} label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
-          <h3 id={titleId} dir="auto">
-            {thread.title}
-          </h3>
-          {canWrite && <IconButton icon={Pencil} label="Rename conversation" onClick={() => onOpen('retitle')} />}
-        </div>
+        <IconButton icon={ArrowLeft} label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
       )}
-    </>
+      <Title {...props} />
+      <span class="vr-topic">{thread ? `#${channel.name}` : channel.topic}</span>
+      <div class="vr-tools">
+        {canChange && (
+          <Menu class="vr-mode vr-wide" label={`Reply mode: ${MODE_NAMES[mode]}`} items={modes}>
+            {MODE_NAMES[mode]}
+            <Icon icon={ChevronDown} />
+          </Menu>
+        )}
+        {toReview > 0 && !isAway && (
+          <Counted
+            icon={FileDiff}
+            label={`Suggestions, ${toReview} to review`}
+            count={toReview}
+            onClick={() => onOpen('review')}
+          />
+        )}
+        {canRead && (
+          <>
+            <Counted
+              icon={Users}
+              label={requests.length > 0 ? `Members, ${requests.length} asking to join` : 'Members'}
+              count={requests.length}
+              onClick={() => onOpen('members')}
+            />
+            <Counted icon={Files} label="Files" count={0} onClick={() => onOpen('objects')} />
+          </>
+        )}
+        {!isAway && <IconButton icon={Search} label="Search messages" onClick={() => onOpen('search')} />}
+        {canWrite && <IconButton icon={SquarePen} label="New conversation" onClick={() => onOpen('new-thread')} />}
+        {!isAway && (
+          <Menu label="More options" items={rest}>
+            <Icon icon={Ellipsis} />
+          </Menu>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** It opens the switcher. Where the list of channels has no room, it also shows that another one has news. */
+function Title({ channel, thread, unread, titleId, onOpen }: Props) {
+  const hasNews = [...unread.keys()].some((id) => id !== (thread?.channel ?? channel.id));
+  return (
+    <h2>
+      <button type="button" class="clickable-icon vr-title" aria-haspopup="dialog" onClick={() => onOpen('switch')}>
+        {!thread && <Icon icon={channel.isMember ? Hash : Lock} />}
+        <span id={titleId} dir="auto">
+          {thread?.title ?? channel.name}
+        </span>
+        <span class="vr-spoken">, switch channel{hasNews && ', others have unread messages'}</span>
+        <Icon icon={ChevronDown} />
+        {hasNews && <span class="vr-dot vr-narrow" />}
+      </button>
+    </h2>
+  );
+}
+
+/** With nothing to count, a narrow view leaves it to the menu. */
+function Counted({
+  icon,
+  label,
+  count,
+  onClick,
+}: {
+  icon: IconNode;
+  label: string;
+  count: number;
+  onClick: () => void;
+}) {
+  return (
+    <button type="button" class={`clickable-icon${count > 0 ? '' : ' vr-wide'}`} aria-label={label} onClick={onClick}>
+      <Icon icon={icon} />
+      {count > 0 && <span class="vr-badge">{count}</span>}
+    </button>
   );
 }

@@ -4,10 +4,15 @@ import { ChannelSettingsDialog, NewChannelDialog } from './channel-dialogs.tsx';
 import { MembersDialog } from './members-dialog.tsx';
 import { MemoryDialog } from './memory/memory-dialog.tsx';
 import { ModelForm } from './model-form.tsx';
+import { ObjectsDialog } from './objects-dialog.tsx';
 import { ReviewDialog } from './review/review-dialog.tsx';
+import { SearchDialog } from './search-dialog.tsx';
 import { SpendingDialog } from './spending-dialog.tsx';
-import { ThreadsDialog, ThreadTitleDialog } from './thread-dialogs.tsx';
+import { Switcher } from './switcher.tsx';
+import { ThreadTitleDialog } from './thread-dialogs.tsx';
+import type { Unread } from './unread.tsx';
 
+/** `new-thread` needs no dialog: the view starts the thread at once. */
 export type DialogName =
   | 'new-channel'
   | 'settings'
@@ -19,13 +24,15 @@ export type DialogName =
   | 'model'
   | 'review'
   | 'memory'
+  | 'objects'
+  | 'switch'
   | 'search';
 
 interface Props {
-  name: DialogName;
+  name: Exclude<DialogName, 'new-thread'>;
   room: RoomState;
   channel: ChannelState;
-  threads: Thread[];
+  unread: Unread;
   thread: Thread | undefined;
   onChoose: (channel: string, thread?: string) => void;
   onThreadSaved: (thread: Thread) => void;
@@ -33,7 +40,7 @@ interface Props {
 }
 
 /** The one dialog that is open. */
-export function RoomDialog({ name, room, channel, threads, thread, onChoose, onThreadSaved, onClose }: Props) {
+export function RoomDialog({ name, room, channel, unread, thread, onChoose, onThreadSaved, onClose }: Props) {
   switch (name) {
     case 'new-channel':
       return <NewChannelDialog agents={room.agents} onMade={onChoose} onClose={onClose} />;
@@ -41,19 +48,12 @@ export function RoomDialog({ name, room, channel, threads, thread, onChoose, onT
       return <ChannelSettingsDialog channel={channel} onClose={onClose} />;
     case 'members':
       return <MembersDialog room={room} channel={channel} onClose={onClose} />;
+    case 'switch':
+      return <Switcher channels={room.channels} unread={unread} onChoose={onChoose} onClose={onClose} />;
     case 'threads':
-      return (
-        <ThreadsDialog
-          channel={channel}
-          threads={threads}
-          onChoose={(id) => onChoose(channel.id, id)}
-          onClose={onClose}
-        />
-      );
-    case 'new-thread':
-      return <ThreadTitleDialog channel={channel} onSaved={onThreadSaved} onClose={onClose} />;
+      return <Switcher channels={room.channels} only={channel} unread={unread} onChoose={onChoose} onClose={onClose} />;
     case 'retitle':
-      return <ThreadTitleDialog channel={channel} thread={thread} onSaved={onThreadSaved} onClose={onClose} />;
+      return thread && <ThreadTitleDialog thread={thread} onSaved={onThreadSaved} onClose={onClose} />;
     case 'spending':
       return <SpendingDialog agents={room.agents} onClose={onClose} />;
     case 'review':
@@ -61,7 +61,9 @@ export function RoomDialog({ name, room, channel, threads, thread, onChoose, onT
     case 'memory':
       return <MemoryDialog room={room} onClose={onClose} />;
     case 'search':
-      return null; // SEAM navigation
+      return <SearchDialog channels={room.channels} channel={channel} onClose={onClose} />;
+    case 'objects':
+      return <ObjectsDialog channel={channel} onClose={onClose} />;
     case 'model':
       return <ModelForm current={room.model} onClose={onClose} />;
   }

@@ -29,6 +29,11 @@ export class RowLayout<Item extends { id: string }> {
     return this.#items[index]?.id === id ? this.#top(index) : undefined;
   }
 
+  /** The top of that row, or else of the next. */
+  topFrom(id: string): number {
+    return this.#top(this.#indexOf(id));
+  }
+
   rowAt(offset: number): { id: string; top: number } | undefined {
     const index = this.#indexAt(offset);
     const id = this.#items[index]?.id;

@@ -4,19 +4,27 @@ import { useImperativeHandle, useLayoutEffect, useRef, useState } from 'preact/h
 import { IconButton } from './icon.tsx';
 import { RowLayout } from './row-layout.ts';
 
-/** How near the top, in pixels, older rows are asked for. */
-const NEAR_TOP = 1200;
+/** How near an end, in pixels, more rows are asked for. */
+const NEAR_END = 1200;
+/** The pixels left above a row that is scrolled to. */
+const HEADROOM = 80;
 
 export interface ListHandle {
   scrollToEnd(): void;
+  /** To that row, or else the next. */
+  scrollTo(id: string): void;
 }
 
 interface Props<Item> {
   /** In the order of their ids. */
   items: readonly Item[];
   estimateHeight: (item: Item) => number;
-  renderItem: (item: Item) => ComponentChildren;
+  renderItem: (item: Item, previous: Item | undefined) => ComponentChildren;
   onNearTop: () => void;
+  /** Whether rows after the last are still to be loaded. */
+  hasNewer: boolean;
+  onNearBottom: () => void;
+  onGoToEnd: () => void;
   /** The id of the element that names the list. */
   labelledBy: string;
   handle: Ref<ListHandle | null>;
@@ -34,6 +42,8 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   const [layout] = useState(() => new RowLayout(props.estimateHeight));
   /** Undefined while the list follows its end. */
   const anchor = useRef<{ id: string; top: number } | undefined>(undefined);
+  /** The row being scrolled to, until the rows around it are measured. */
+  const goal = useRef<string | undefined>(undefined);
   const lastScrollTop = useRef(0);
   const [, setDrawn] = useState({});
   const redraw = () => setDrawn({});
@@ -48,17 +58,23 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
     for (const row of rows.current?.querySelectorAll<HTMLElement>(':scope > [data-id]') ?? []) {
       layout.measure(row.dataset.id ?? '', row.getBoundingClientRect().height);
     }
-    if (anchor.current) {
+    if (goal.current !== undefined) {
+      element.scrollTop = layout.topFrom(goal.current) - HEADROOM;
+      anchor.current = isAtEnd(element) && !props.hasNewer ? undefined : layout.rowAt(element.scrollTop);
+    } else if (anchor.current) {
       const shift = (layout.topOf(anchor.current.id) ?? anchor.current.top) - anchor.current.top;
-      if (shift !== 0) element.scrollTop += shift;
+      // When rows are dropped above, the browser may already have cut the position short.
+      if (shift !== 0) element.scrollTop = (isAtEnd(element) ? lastScrollTop.current : element.scrollTop) + shift;
       anchor.current = layout.rowAt(element.scrollTop);
     } else {
       element.scrollTop = element.scrollHeight;
     }
     lastScrollTop.current = element.scrollTop;
     const next = layout.rangeAround(anchor.current?.id, element.clientHeight);
-    if (next.start !== range.start || next.end !== range.end) redraw();
-    else if (element.scrollTop < NEAR_TOP) props.onNearTop();
+    if (next.start !== range.start || next.end !== range.end) return redraw();
+    goal.current = undefined;
+    if (element.scrollTop < NEAR_END) props.onNearTop();
+    if (props.hasNewer && isAtEnd(element, NEAR_END)) props.onNearBottom();
   };
   const latestSettle = useRef(settle);
   useLayoutEffect(() => (latestSettle.current = settle)());
@@ -75,11 +91,10 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
 
   const onScroll = () => {
     if (!scroller.current?.clientHeight) return;
-    const { scrollTop, scrollHeight, clientHeight } = scroller.current;
+    const { scrollTop } = scroller.current;
     if (scrollTop === lastScrollTop.current) return;
-    const isAtEnd = scrollHeight - scrollTop - clientHeight < 2;
     const staysAtEnd = !anchor.current && scrollTop > lastScrollTop.current;
-    anchor.current = isAtEnd || staysAtEnd ? undefined : layout.rowAt(scrollTop);
+    anchor.current = !props.hasNewer && (isAtEnd(scroller.current) || staysAtEnd) ? undefined : layout.rowAt(scrollTop);
     lastScrollTop.current = scrollTop;
     redraw();
   };
@@ -91,10 +106,15 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   };
 
   const scrollToEnd = () => {
-    anchor.current = undefined;
+    anchor.current = goal.current = undefined;
     redraw();
   };
-  useImperativeHandle(props.handle, () => ({ scrollToEnd }), []);
+  const scrollTo = (id: string) => {
+    goal.current = id;
+    anchor.current = { id, top: 0 };
+    redraw();
+  };
+  useImperativeHandle(props.handle, () => ({ scrollToEnd, scrollTo }), []);
 
   return (
     <div class="vr-list">
@@ -110,15 +130,21 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
         tabIndex={0}
       >
         <div ref={rows} style={{ paddingTop: `${range.above}px`, paddingBottom: `${range.below}px` }}>
-          {props.items.slice(range.start, range.end).map((item) => (
+          {props.items.slice(range.start, range.end).map((item, place) => (
             <div key={item.id} data-id={item.id}>
-              {props.renderItem(item)}
+              {props.renderItem(item, props.items[range.start + place - 1])}
             </div>
           ))}
         </div>
         <div class="vr-list-end">{props.children}</div>
       </div>
-      {anchor.current && <IconButton icon={ArrowDown} label="Go to the latest message" onClick={scrollToEnd} />}
+      {(anchor.current ?? props.hasNewer) && (
+        <IconButton icon={ArrowDown} label="Go to the latest message" onClick={props.onGoToEnd} />
+      )}
     </div>
   );
+}
+
+function isAtEnd({ scrollTop, scrollHeight, clientHeight }: HTMLElement, within = 2): boolean {
+  return scrollHeight - scrollTop - clientHeight < within;
 }

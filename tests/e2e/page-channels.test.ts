@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { localInstant, transcriptPath } from '../../core/layout.ts';
+import { nextId } from '../../core/message-id.ts';
+import { formatMessage } from '../../core/transcript.ts';
 import { ask, button, CHROMIUM, composer, eventually, messages, openPage } from '../support/browser.ts';
 import { makeVault } from '../support/command.ts';
 import { startModel } from '../support/model-server.ts';
@@ -15,8 +18,13 @@ async function openRoom(files = {}, options = {}) {
 
 const isFocused = (locator) => locator.evaluate((element) => element === document.activeElement);
 
+async function choose(page, name) {
+  await button(page, 'More options').click();
+  await page.getByRole('menuitem', { name }).click();
+}
+
 async function fillIn(page, opener, text) {
-  await button(page, opener).press('Enter');
+  await (opener === 'New channel' ? button(page, opener).press('Enter') : choose(page, opener));
   await page.getByRole('dialog').waitFor();
   await page.keyboard.press('ControlOrMeta+a');
   await page.keyboard.type(text);
@@ -35,14 +43,14 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
     await ask(page, 'Hello');
     await messages(page, 'agent').waitFor();
 
-    await button(page, 'Channel settings').click();
+    await choose(page, 'Channel settings');
     await dialog.getByLabel('Name').fill('travel');
     await dialog.getByLabel('Reply mode').selectOption('mention');
     await button(dialog, 'Save').click();
     await button(nav, 'travel').waitFor();
     expect((await vault.json(['channels'])).channels[1]).toMatchObject({ id: 'trips', mode: 'mention' });
 
-    await button(page, 'Channel settings').click();
+    await choose(page, 'Channel settings');
     await button(dialog, 'Archive').click();
     await nav.getByText('Archived').waitFor();
     expect([await composer(page).count(), await messages(page, 'agent').count()]).toEqual([0, 1]);
@@ -52,24 +60,80 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
 
   test.each([1000, 300])('have conversations that are started, retitled and resumed, %i pixels wide', async (width) => {
     const { page, dialog } = await openRoom({}, { viewport: { width, height: 700 } });
-    await fillIn(page, 'New conversation', '<b>Lisbon</b>');
-    await eventually(() => isFocused(page.getByPlaceholder('› <b>Lisbon</b>'))).toBe(true);
-    await ask(page, '@Ada fares?');
+    await button(page, 'New conversation').click();
+    await button(page, 'Back to #general').click();
+    await button(page, 'New conversation').click();
+    await eventually(() => isFocused(page.getByPlaceholder('› New conversation'))).toBe(true);
+    await ask(page, '@Ada <b>Lisbon</b> fares?');
+    await page.getByRole('heading', { name: '<b>Lisbon</b> fares?' }).waitFor();
     await messages(page, 'agent').waitFor();
-    await fillIn(page, 'Rename conversation', 'Fares');
-    await page.getByRole('heading', { name: 'Fares' }).waitFor();
+    await fillIn(page, 'Rename conversation', 'Tickets');
+    await page.getByRole('heading', { name: 'Tickets' }).waitFor();
     await button(page, 'Back to #general').click();
     await page.getByText('Ask your vault').waitFor();
-    await button(page, 'Conversations').click();
-    await dialog.getByLabel('Find by title').fill('far');
-    await dialog.getByRole('button', { name: /Fares/ }).click();
+    await choose(page, 'Conversations');
+    await dialog.getByText('1 found').waitFor();
+    await dialog.getByLabel('Find by title').fill('tick');
+    await dialog.getByRole('option', { name: /Tickets/ }).click();
     await page.reload();
     await messages(page, 'agent').waitFor();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
 
-    await button(page, 'Spending').click();
+    await choose(page, 'Spending');
     await dialog.getByRole('row', { name: /Ada 100 20 no price/ }).waitFor();
     await dialog.getByText('Today: $0 of $5.00').waitFor();
+  });
+
+  test('have a header that works by keyboard: reply mode, menu and files', async () => {
+    const { page, dialog, vault } = await openRoom({ [`${CHANNELS}/general/Plans/Trip.md`]: 'Pack light.' });
+    const focused = () => page.evaluate(() => document.activeElement.textContent || document.activeElement.ariaLabel);
+    await button(page, 'Reply mode: Agents answer').press('ArrowUp');
+    await eventually(focused).toBe('Only when mentioned');
+    await page.keyboard.press('Enter');
+    await button(page, 'Reply mode: Only when mentioned').waitFor();
+    expect((await vault.json(['channels'])).channels[0].mode).toBe('mention');
+
+    await button(page, 'More options').press('Enter');
+    await eventually(focused).toBe('Conversations');
+    const steps = { ArrowDown: 'Channel settings', m: 'Memory', End: 'Model: local/test', Escape: 'More options' };
+    for (const [key, name] of Object.entries(steps)) {
+      await page.keyboard.press(key);
+      expect(await focused()).toBe(name);
+    }
+
+    await button(page, 'Files').press('Enter');
+    await dialog.getByText('1 of 1').waitFor();
+    await page.keyboard.press('Enter');
+    await page.getByText('Pack light.').waitFor();
+  });
+
+  test('count unread messages, also old ones that a sync brings, across a restart', async () => {
+    const vault = await makeVault({ [`${CHANNELS}/trips/trips.md`]: '' });
+    const first = await vault.serve();
+    const page = await openPage(first.url);
+    const badge = () => page.getByRole('navigation').locator('.vr-unread').allTextContents();
+    await ask(page, 'Mine');
+    await messages(page, 'agent').waitFor();
+    const now = Date.now();
+    const sync = (device, by, time) => {
+      const meta = { by, at: localInstant(time) };
+      const text = formatMessage({ id: nextId(time), kind: 'person', text: `From ${by}`, meta }, by);
+      vault.write({ [transcriptPath(`${CHANNELS}/trips/Chat`, time, device)]: text });
+    };
+    sync('laptop-1', 'Kim', now + 2000);
+    sync('phone-1', 'me', now + 3000);
+    await eventually(badge).toEqual(['1 unread']);
+    await page.getByRole('button', { name: /^trips/ }).click();
+    await page.locator('[data-id]', { hasText: 'From Kim' }).getByText('New', { exact: true }).waitFor();
+    await eventually(badge).toEqual([]);
+    await button(page, 'general').click();
+
+    await first.stop();
+    sync('laptop-2', 'Bo', now + 1000);
+    await page.goto((await vault.serve()).url);
+    await eventually(badge).toEqual(['1 unread']);
+    await page.getByRole('button', { name: /^trips/ }).click();
+    await page.locator('[data-id]', { hasText: 'From Bo' }).getByText('New', { exact: true }).waitFor();
   });
 
   test('hide their messages from someone outside, who can ask to join', async () => {

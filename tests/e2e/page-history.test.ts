@@ -63,6 +63,33 @@ describe.skipIf(!CHROMIUM)('a long conversation on the page', () => {
     await eventually(async () => (await end.boundingBox())?.y).toBeLessThan(700);
   });
 
+  test('jumps to a message that search finds, scrolls both ways from it, and returns', async () => {
+    const vault = await makeVault();
+    const texts = Array.from({ length: 3000 }, (_, n) => `Message ${n}.${'\n\nMore.'.repeat((n * 7) % 5)}`);
+    await importChat(vault, texts.with(1440, 'The quokka is here.'));
+    const page = await openPage((await vault.serve()).url);
+    await button(page, 'Search messages').click();
+    await page.keyboard.type('quokka');
+    await page.getByRole('option', { name: /The quokka/ }).waitFor();
+    await page.keyboard.press('Enter');
+    const found = page.locator('.vr-found');
+    await found.getByText('The quokka').waitFor();
+    let rows = await scrollBy(page, 0);
+    expect((await found.boundingBox()).y).toSatisfy((y) => y > 40 && y < 300);
+    expect(await page.locator('.vr-divider').count()).toBe(1);
+
+    for (const pixels of [...Array(5).fill(-450), ...Array(30).fill(450)]) {
+      await page.getByRole('log').evaluate(async (log) => {
+        while (log.scrollHeight - log.scrollTop < 1200) await new Promise(requestAnimationFrame);
+      });
+      const next = await scrollBy(page, pixels);
+      expectMoved(rows, next, -pixels);
+      rows = next;
+    }
+    await button(page, 'Go to the latest message').click();
+    await page.getByText('Message 2999.').waitFor();
+  });
+
   test('shows a megabyte, and Markdown made to stall a parser, a part at a time', async () => {
     const vault = await makeVault();
     const fill = (unit) => unit.repeat(990_000 / unit.length);

@@ -110,7 +110,8 @@ describe.skipIf(!CHROMIUM)('the page', () => {
 
     await button(page, 'Answer now').click();
     expect(await messages(page, 'notice').innerText()).toMatch(/key/);
-    await button(page, 'Add a model').click();
+    await button(page, 'More options').click();
+    await page.getByRole('menuitem', { name: /^Model/ }).click();
     await page.getByRole('option', { name: /set up/ }).waitFor({ state: 'attached' });
     await page.getByLabel('API key').fill('right-key');
     await button(page, 'Use this model').click();
@@ -155,7 +156,8 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     await page.reload();
     await page.getByPlaceholder('Message #work').waitFor();
     await page.setViewportSize({ width: 320, height: 600 });
-    await page.getByLabel('Channel', { exact: true }).selectOption('general');
+    await page.getByRole('button', { name: /switch channel/ }).click();
+    await page.getByRole('option', { name: 'general' }).click();
     expect(await page.getByPlaceholder('Message #general').inputValue()).toBe('one\n日本');
     expect(transcript(vault.folder)).toBe('');
 

@@ -1,0 +1,60 @@
+import type { Message } from '../../core/message.ts';
+import { parseTranscript } from '../../core/transcript.ts';
+
+/** From this size on, a file's messages are parsed only as they are asked for. */
+const SKIM_BYTES = 500_000;
+const ID_LINE = /\n\^[0-9a-z]{8}-[0-9a-z]{4}[^\n!-~]*(?=\n|$)/g;
+const ID_LENGTH = 13;
+
+export interface Entry {
+  readonly id: string;
+  /** Undefined when the id turns out to close no message. */
+  readonly message: Message | undefined;
+}
+
+/** The entries of a transcript file, sorted by id. */
+export function entriesIn(bytes: Buffer): Entry[] {
+  const canSkim = bytes.length >= SKIM_BYTES && !bytes.includes('<<<<<<<');
+  return (canSkim ? skim(bytes) : parseEntries(new TextDecoder().decode(bytes))).sort(byId);
+}
+
+export function parseEntries(text: string): Entry[] {
+  return parseTranscript(text).flatMap(({ message }) => (message ? { id: message.id, message } : []));
+}
+
+export function byId(a: { id: string }, b: { id: string }): number {
+  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
+}
+
+/** Cuts after each closing id. The parser keeps no state past one, so each piece reads as it would in the whole. */
+function skim(bytes: Buffer): Entry[] {
+  // One character a byte, so that offsets hold for both.
+  const text = bytes.toString('latin1');
+  const entries: Entry[] = [];
+  for (let start = 0; ID_LINE.test(text); start = ID_LINE.lastIndex) {
+    const end = ID_LINE.lastIndex;
+    const at = text.lastIndexOf('\n', end - 1) + 2;
+    entries.push(new Piece(text.slice(at, at + ID_LENGTH), bytes, start, end));
+  }
+  return entries;
+}
+
+class Piece implements Entry {
+  readonly id: string;
+  readonly #bytes: Buffer;
+  readonly #start: number;
+  readonly #end: number;
+  #message: Message | undefined;
+
+  constructor(id: string, bytes: Buffer, start: number, end: number) {
+    this.id = id;
+    this.#bytes = bytes;
+    this.#start = start;
+    this.#end = end;
+  }
+
+  get message(): Message | undefined {
+    const text = () => this.#bytes.toString('utf8', this.#start, this.#end).replace(/^\uFEFF/, '');
+    return (this.#message ??= parseTranscript(text()).at(-1)?.message);
+  }
+}
