@@ -5,7 +5,7 @@ import { messageId, messageSchema } from './message.ts';
 /** Unread messages are counted up to here. */
 export const MOST_UNREAD = 100;
 /** The title of a thread until its first message gives it one. */
-export const UNTITLED = 'New conversation';
+export const UNTITLED = 'Untitled';
 
 /** A conversation's id. */
 const channel = z.string();

@@ -63,7 +63,7 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
     await button(page, 'New conversation').click();
     await button(page, 'Back to #general').click();
     await button(page, 'New conversation').click();
-    await eventually(() => isFocused(page.getByPlaceholder('› New conversation'))).toBe(true);
+    await eventually(() => isFocused(page.getByPlaceholder('› Untitled'))).toBe(true);
     await ask(page, '@Ada <b>Lisbon</b> fares?');
     await page.getByRole('heading', { name: '<b>Lisbon</b> fares?' }).waitFor();
     await messages(page, 'agent').waitFor();
@@ -128,7 +128,8 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
     await eventually(badge).toEqual([]);
     await button(page, 'general').click();
 
-    await first.stop();
+    first.child.kill();
+    await first.done;
     sync('laptop-2', 'Bo', now + 1000);
     await page.goto((await vault.serve()).url);
     await eventually(badge).toEqual(['1 unread']);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { byId, entriesIn, parseEntries } from '../../bridge/transcript/entries.ts';
 import { nextId } from '../../core/message-id.ts';
