@@ -28,6 +28,9 @@ export function deviceFolder(machine: Machine, realPath: string): string {
   return `${userFolder(machine)}/${slugOf(path.split(/[\\/]/).pop() ?? '', 'vault')}-${hash.toString(36)}`;
 }
 
+/** In the device folder: its name and settings. */
+export const DEVICE_FILE = 'device.json';
+
 /** In the device folder. It outlives the bridge, so that the next one keeps the port and token: check `pid` first. */
 export const ADDRESS_FILE = 'bridge.json';
 

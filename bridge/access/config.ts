@@ -1,30 +1,24 @@
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
-import { DEFAULT_BUDGET, settingsProperties, type Agent, type Channel } from '../../core/notes.ts';
+import { DEFAULT_BUDGET, settingsProperties } from '../../core/notes.ts';
 import { isWithin, tidyPath } from '../../core/paths.ts';
+import { readAgents } from '../../core/room/agent-notes.ts';
+import { readChannels } from '../../core/room/channel-notes.ts';
+import { readNote } from '../../core/room/note-source.ts';
+import { faultsOf, type Roster } from '../../core/room/roster.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
 import { findRoot } from '../vault/root.ts';
 import type { Vault } from '../vault/vault.ts';
-import { readAgents } from './agent-notes.ts';
-import { readChannels } from './channel-notes.ts';
 import { obsidianFilters, placesOf } from './places.ts';
 import { memoryFolder, memoryRoots, type MemoryRoots } from './memory-folders.ts';
 import { movedFolders } from './moved-folders.ts';
 import { Sources } from './sources.ts';
 
 /** The room as its notes describe it at one moment. Every path is real. */
-export interface Config {
-  root: string;
-  /** The default model. */
-  model?: string;
+export interface Config extends Roster {
   /** For decisions and summaries: `routerModel`, else the default model. */
   smallModel?: string;
   budget: typeof DEFAULT_BUDGET;
-  /** The person's name, when they have set one. */
-  person?: string;
-  /** Broken agents and channels are here too, each with its `fault`. */
-  agents: Agent[];
-  channels: Channel[];
   memoryRoots: MemoryRoots;
   /** Each agent's memory folder. */
   memories: { agent: string; folder: string }[];
@@ -32,9 +26,6 @@ export interface Config {
   /** Closed folders that are no longer where a setting says. They are among `excluded`. */
   moved: { from: string; to: string }[];
   obsidianFilters: string[];
-  /** Set when it is not certain what agents may read. No agent does anything until it is mended. */
-  paused?: string;
-  problems: Problem[];
 }
 
 /**
@@ -71,7 +62,7 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
   const settings = orPause(settingsPath, undefined, () => {
     if (!sources.stat(settingsPath))
       throw new Error('the settings are missing; restore the note, or run "vaultroom init"');
-    const note = sources.note(settingsPath, settingsProperties);
+    const note = readNote(sources, settingsPath, settingsProperties);
     if ('fault' in note) throw new Error(note.fault);
     return note.fields;
   });
@@ -131,12 +122,12 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
     return { ...channel, reads: resolve('reads'), writes: resolve('writes') };
   });
 
-  const faults = [...agents, ...channels].flatMap(({ path, fault }) => (fault ? [{ path, message: fault }] : []));
   const model = env.VAULTROOM_MODEL?.trim() || settings?.model;
   const { dailyBudget, dailyTokens } = settings ?? DEFAULT_BUDGET;
   return {
     root,
     model,
+    home: settings?.home,
     smallModel: env.VAULTROOM_ROUTER_MODEL?.trim() || (settings?.routerModel ?? model),
     budget: { dailyBudget, dailyTokens },
     person: ofDevice.person,
@@ -148,6 +139,6 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
     moved,
     obsidianFilters: filters,
     paused: pauses[0],
-    problems: [...faults, ...warnings],
+    problems: [...faultsOf([...agents, ...channels]), ...warnings],
   };
 }

@@ -3,7 +3,7 @@ import { CHAT_FOLDER, SETTINGS_NOTE, THREADS_FOLDER } from '../../core/layout.ts
 import type { Agent, Channel } from '../../core/notes.ts';
 import { baseName, fold, isHidden, isLinkableName, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
 import type { Vault } from '../vault/vault.ts';
-import { configuresChannel } from './channel-notes.ts';
+import { configuresChannel } from '../../core/room/channel-notes.ts';
 import type { Config } from './config.ts';
 import { compileFilter } from './places.ts';
 import { conversationAt, findConversation } from './conversations.ts';

@@ -3,19 +3,19 @@ import * as fs from 'node:fs';
 import { homedir, hostname } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { deviceFolder } from '../../core/device-folder.ts';
+import { DEVICE_FILE, deviceFolder } from '../../core/device-folder.ts';
+import { DEVICE_NAME, deviceName } from '../../core/device-name.ts';
 import { messageOf, parseFields } from '../../core/errors.ts';
 import { appendFile, createFile, ifExists, replaceFile } from '../vault/files.ts';
 import { decodeStrictly } from '../vault/vault.ts';
 
-const SETTINGS_FILE = 'device.json';
 const LOG_FILE = 'bridge.log';
 const LOG_BYTES = 2_000_000;
 const PRIVATE = 0o600;
 
 const settingsSchema = z.looseObject({
   /** In the name of every transcript file that this device writes. */
-  name: z.string().regex(/^[a-z0-9-]+$/, 'must be lower-case letters, digits and dashes'),
+  name: z.string().regex(DEVICE_NAME, 'must be lower-case letters, digits and dashes'),
   /** The person's name in transcripts. */
   person: z.string().min(1).optional(),
   /** The address of provider `local`. */
@@ -39,7 +39,12 @@ export class Device {
   constructor(vaultFolder: string, env: NodeJS.ProcessEnv) {
     this.folder = resolve(deviceFolder({ platform: process.platform, home: homedir(), env }, vaultFolder));
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    if (!fs.existsSync(this.settingsFile)) createFile(this.settingsFile, formatJson({ name: newName() }), PRIVATE);
+    if (!fs.existsSync(this.settingsFile))
+      createFile(
+        this.settingsFile,
+        formatJson({ name: deviceName(hostname(), randomBytes(3).toString('hex')) }),
+        PRIVATE,
+      );
     this.name = this.settings().name;
   }
 
@@ -48,20 +53,20 @@ export class Device {
   }
 
   get settingsFile(): string {
-    return this.path(SETTINGS_FILE);
+    return this.path(DEVICE_FILE);
   }
 
   /** As the file is now, so that a hand edit needs no restart. */
   settings(): DeviceSettings {
     const text = ifExists(() => fs.readFileSync(this.settingsFile, 'latin1')) ?? '';
     if (this.#settings?.text !== text) {
-      this.#settings = { text, parsed: this.readJson(SETTINGS_FILE, settingsSchema) ?? { name: this.name } };
+      this.#settings = { text, parsed: this.readJson(DEVICE_FILE, settingsSchema) ?? { name: this.name } };
     }
     return this.#settings.parsed;
   }
 
   changeSettings(changes: Partial<DeviceSettings>): void {
-    this.writeJson(SETTINGS_FILE, parseFields(settingsSchema, { ...this.settings(), ...changes }));
+    this.writeJson(DEVICE_FILE, parseFields(settingsSchema, { ...this.settings(), ...changes }));
   }
 
   /** Undefined when there is no such file. Throws, naming the file, when it is damaged. */
@@ -107,9 +112,4 @@ export class Device {
 
 function formatJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
-}
-
-function newName(): string {
-  const label = /[a-z0-9]+(?:-[a-z0-9]+)?/.exec(hostname().toLowerCase())?.[0].slice(0, 16) ?? 'device';
-  return `${label}-${randomBytes(3).toString('hex')}`;
 }

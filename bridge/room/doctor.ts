@@ -4,17 +4,20 @@ import { parseTranscript } from '../../core/transcript.ts';
 import type { Config } from '../access/config.ts';
 import { conversationsOf } from '../access/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
+import type { Device } from '../device/device.ts';
 import type { Models } from '../models/models.ts';
 import { describeMeaning } from '../search/meaning/describe.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import type { Objects } from '../objects/objects.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { Stores } from './gather.ts';
+import { phonesOf } from './phones.ts';
 
 type Check = Result<'doctor'>['checks'][number];
 
 export interface DoctorParts extends Stores {
   config(): Config;
+  device: Device;
   search: VaultSearch;
   objects: Objects;
   meaning: MeaningSearch;
@@ -72,6 +75,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     ...(await checkModels(parts, config)),
     ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
     ...report('suggestions', 'warn', pending.problems, `${pending.suggestions.length} pending`),
+    ...checkPhones(parts, config),
     ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
     ...report(
       'search',
@@ -101,6 +105,19 @@ async function checkModels(parts: DoctorParts, { agents, model: standard, smallM
   const fault = smallModel !== undefined && smallModel !== standard && (await (await parts.models()).check(smallModel));
   if (fault) checks.push({ name: 'router model', status: 'warn', detail: `${smallModel}: ${fault}` });
   return checks;
+}
+
+function checkPhones(parts: DoctorParts, { home }: Config): Check[] {
+  const warnings = phonesOf(parts)
+    .filter(({ state }) => state === 'asking')
+    .map(
+      ({ name, waiting }) =>
+        `${name} has ${count(waiting, 'message')} waiting; run "vaultroom device --approve ${name}"`,
+    );
+  if (warnings.length > 0) return warnings.map((detail) => ({ name: 'phones', status: 'warn', detail }));
+  const answerer =
+    home === parts.device.name ? 'this device' : (home ?? 'no device ("vaultroom device --home" sets one)');
+  return [{ name: 'phones', status: 'ok', detail: `answered by ${answerer}` }];
 }
 
 function damagedMessages({ vault, transcripts }: DoctorParts, { channels }: Config): Problem[] {

@@ -1,9 +1,8 @@
-import { parseTranscriptName } from '../../core/layout.ts';
-import { checkLimit } from '../../core/limits.ts';
 import { nextId } from '../../core/message-id.ts';
-import { isSpeech, ME, ROOM, type Reason } from '../../core/message.ts';
+import { isSpeech, ROOM, type Reason } from '../../core/message.ts';
 import type { Channel } from '../../core/notes.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
+import { FRESH_MS, personDraft } from '../../core/room/waiting.ts';
 import type { Config } from '../access/config.ts';
 import { conversationsOf, lookUpConversation, type Conversation } from '../access/conversations.ts';
 import { agentsOf } from '../access/members.ts';
@@ -12,8 +11,9 @@ import type { JournalEntry } from '../device/journal.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
 import type { Vault } from '../vault/vault.ts';
 import { mentionsIn } from './mentions.ts';
+import { mayAsk, writerOf } from './phones.ts';
 import { notice, Poster } from './poster.ts';
-import { awaitsAnswer, FRESH_MS, isAnswerBy, recoveryOf } from './recovery.ts';
+import { awaitsAnswer, isAnswerBy, recoveryOf } from './recovery.ts';
 import type { Route } from './route.ts';
 import type { Router } from './router.ts';
 import { TurnRunner, type RunnerParts } from './turn-runner.ts';
@@ -41,11 +41,7 @@ export class Room {
   }
 
   post(conversation: Conversation, text: string, tags: string[] = []): StoredMessage {
-    if (text.trim() === '') throw new Error('The message is empty. Write something to send.');
-    checkLimit('MESSAGE_BYTES', Buffer.byteLength(text), 'The message', 'Put the text in a note, and link to it.');
-    const { person } = this.#parts.config();
-    const meta = { by: person ?? ME, tags: tags.length > 0 ? tags.map((tag) => tag.replace(/^#/, '')) : undefined };
-    const message = this.#poster.append(conversation.id, { kind: 'person', name: person ?? 'Me', text, meta });
+    const message = this.#poster.append(conversation.id, personDraft(this.#parts.config().person, text, tags));
     this.#dispatch(conversation, message, message.id);
     return message;
   }
@@ -120,8 +116,8 @@ export class Room {
       after: nextId(Math.max(now - FRESH_MS, journal.since - 1000)),
       keep: (message, path) =>
         !journal.get(message.id) &&
-        awaitsAnswer(message, device.name, journal.since, now) &&
-        parseTranscriptName(path)?.device === device.name,
+        awaitsAnswer(message, device.name, journal.since, now, writerOf(path)) &&
+        mayAsk(device, writerOf(path)),
     });
     for (const message of waiting) {
       if (this.answersTo(conversation, message.id).length === 0) this.#dispatch(conversation, message, message.id);
@@ -216,6 +212,9 @@ export class Room {
       report(
         `No agent is in this channel. Add a note to ${config.root}/Agents, and its id to members in ${channel.path}.`,
       );
+    // Its writer cannot see this device's journal, and would go on waiting.
+    else if (routed.length === 0 && this.#parts.transcripts.find(conversation.chat, entry.id)?.meta.device)
+      report('No agent was called. Mention one to get an answer.');
   }
 }
 

@@ -17,6 +17,8 @@ interface Parts {
   hasRoom: () => Promise<boolean>;
   version: string;
   attach: Attach;
+  /** What else the view can offer for a failure. */
+  remedies?: (error: unknown) => Partial<Offline>;
   /** Aborts when the plugin unloads. */
   signal: AbortSignal;
 }
@@ -48,7 +50,7 @@ export class Supervisor {
         await pause(wait, signal);
       } catch (error) {
         deaths = 0;
-        await this.#fail(messageOf(error));
+        await this.#fail(error);
       }
     }
   }
@@ -87,7 +89,10 @@ export class Supervisor {
     signal.throwIfAborted();
     signal.addEventListener('abort', end);
     try {
-      await this.#stayWith(await launcher.serve(child.signal));
+      const address = await launcher.serve(child.signal);
+      const hasAnswered = await this.#stayWith(address);
+      const mismatch = this.#mismatch(address);
+      if (!hasAnswered && mismatch) throw new Error(`${mismatch} Until then the two cannot work together.`);
     } finally {
       signal.removeEventListener('abort', end);
       this.#hasMadeRoom = false;
@@ -102,20 +107,25 @@ export class Supervisor {
   }
 
   #stayWith(address: Address): Promise<boolean> {
-    const { connection, version, signal, attach } = this.#parts;
-    const warning =
-      address.version === version
-        ? undefined
-        : `The running bridge is version ${address.version}, and this plugin is ${version}. Stop that bridge, and the plugin starts its own.`;
-    return stayConnected(socketUrl(address), connection, { signal, warning, attach });
+    const { connection, signal, attach } = this.#parts;
+    return stayConnected(socketUrl(address), connection, { signal, warning: this.#mismatch(address), attach });
+  }
+
+  /** A bridge that the person started is theirs to stop. */
+  #mismatch({ version: theirs, pid }: Address): string | undefined {
+    const { version } = this.#parts;
+    if (theirs === version) return undefined;
+    const isNewer = theirs.localeCompare(version, 'en', { numeric: true }) > 0;
+    const fix = isNewer ? 'Update the plugin, or stop' : 'Stop';
+    return `The running bridge is version ${theirs}, and this plugin is ${version}. ${fix} that bridge (process ${pid}), and the plugin starts its own.`;
   }
 
   /** Waits for the person, who may also start a bridge themselves. */
-  async #fail(detail: string): Promise<void> {
-    const { hasRoom } = this.#parts;
+  async #fail(error: unknown): Promise<void> {
+    const { hasRoom, remedies } = this.#parts;
     const hadRoom = await hasRoom();
     await this.#ask(
-      { state: 'failed', title: 'The bridge is not running.', detail },
+      { state: 'failed', title: 'The bridge is not running.', detail: messageOf(error), ...remedies?.(error) },
       'Try again',
       async () => (await hasRoom()) !== hadRoom || (await this.#attach()),
     );

@@ -1,5 +1,6 @@
 import { Hash, LoaderCircle, MessageSquare, TriangleAlert } from 'lucide';
-import { useRef, useState } from 'preact/hooks';
+import { useErrorBoundary, useRef, useState } from 'preact/hooks';
+import { messageOf } from '../../core/errors.ts';
 import { DEFAULT_CHANNEL } from '../../core/layout.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { NewChannelDialog } from './channel-dialogs.tsx';
@@ -8,6 +9,7 @@ import type { Connection, Offline } from './connection.ts';
 import { EmptyState } from './empty-state.tsx';
 import { FirstRun } from './first-run/first-run.tsx';
 import { useHost } from './host.ts';
+import { Remedies } from './remedies.tsx';
 import { RoomBanners } from './room-banners.tsx';
 import { useStore } from './store.ts';
 
@@ -18,6 +20,16 @@ export function Chat() {
   const connection = useStore(useHost().connection);
   const lastRoom = useRef<RoomState | undefined>(undefined);
   if (connection.state === 'online') lastRoom.current = connection.room;
+  const [crash, setCrash] = useState<string>();
+  const [, reset] = useErrorBoundary((error) => setCrash(messageOf(error)));
+  if (crash !== undefined) {
+    const action = { label: 'Try again', run: () => (reset(), setCrash(undefined)) };
+    return (
+      <div class="vaultroom">
+        <NotConnected state="failed" title="The view could not be drawn." detail={crash} action={action} />
+      </div>
+    );
+  }
   return (
     <div class="vaultroom">
       {lastRoom.current ? (
@@ -31,10 +43,12 @@ export function Chat() {
   );
 }
 
-function NotConnected({ state, title, detail, action }: Offline) {
+function NotConnected(offline: Offline) {
+  const { state, title, detail, action } = offline;
   return (
     <EmptyState icon={OFFLINE_ICONS[state]} title={title}>
       {detail && <p>{detail}</p>}
+      <Remedies {...offline} />
       {action && (
         <button type="button" class="mod-cta" onClick={action.run}>
           {action.label}

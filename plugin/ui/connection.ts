@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { RoomState, Session } from '../../core/protocol.ts';
 import { SocketSession } from '../../core/socket-session.ts';
 import type { Store } from './store.ts';
@@ -19,6 +20,11 @@ export interface Offline {
   title: string;
   detail?: string;
   action?: { label: string; run: () => void };
+  link?: { label: string; url: string };
+  /** A setting that may be the cause. */
+  field?: { label: string; read: () => string; save: (value: string) => void };
+  /** No bridge will ever run here, and nothing is wrong. */
+  isPhone?: boolean;
 }
 
 /** Makes an open connection a plugin's, which the bridge may call. */
@@ -38,20 +44,23 @@ export function stayConnected(
   if (signal?.aborted) return Promise.resolve(false);
   return new Promise((resolve) => {
     const socket = new WebSocket(url);
-    const session = new SocketSession((frame) => socket.send(frame));
+    const line = new SocketSession((frame) => socket.send(frame));
+    const session = warning ? explaining(line, warning) : line;
     const close = () => socket.close();
     const timer = window.setTimeout(close, OPEN_TIMEOUT_MS);
     let hasAnswered = false;
     let attached: ReturnType<Attach> | undefined;
     const show = (room: RoomState) => {
       hasAnswered = true;
+      window.clearTimeout(timer);
       connection.set({ state: 'online', session, room, warning });
     };
     signal?.addEventListener('abort', close);
     session.subscribe((event) => event.type === 'room' && show(event.room));
-    socket.onmessage = ({ data }) => session.receive(String(data), attached?.receive);
+    socket.onmessage = ({ data }) => line.receive(String(data), attached?.receive);
     socket.onopen = () => {
-      window.clearTimeout(timer);
+      // This version's bridge may be busy with a first index. Another's may never answer.
+      if (!warning) window.clearTimeout(timer);
       attached = attach?.((frame) => socket.send(frame));
       session.request('room', {}).then(show, close);
     };
@@ -59,10 +68,26 @@ export function stayConnected(
       window.clearTimeout(timer);
       signal?.removeEventListener('abort', close);
       attached?.close();
-      session.closed();
+      line.closed();
       resolve(hasAnswered);
     };
   });
+}
+
+/** Another version's result may have another shape. The person is told that, and not the parser's findings. */
+function explaining(session: Session, mismatch: string): Session {
+  return {
+    subscribe: (listener) => session.subscribe(listener),
+    request: (method, params) =>
+      session.request(method, params).catch((error: unknown) => {
+        throw error instanceof z.ZodError ? new Error(`The bridge’s answer was not understood. ${mismatch}`) : error;
+      }),
+  };
+}
+
+/** The session, when a bridge is behind it. */
+export function bridgeOf(connection: Connection): Session | undefined {
+  return connection.state === 'online' && !connection.away ? connection.session : undefined;
 }
 
 /** The session of the moment. Throws, in words for the person, when there is none. */

@@ -1,5 +1,6 @@
 import { timeOfId } from '../../core/message-id.ts';
 import type { Message } from '../../core/message.ts';
+import { isFresh } from '../../core/room/waiting.ts';
 
 /** Events about one comment that lie this close together come from devices that had not yet heard of each other's. */
 const SAME_COMMENT_MS = 86_400_000;
@@ -10,6 +11,8 @@ export interface Offer {
   re: string;
   /** For a comment that was not typed here: the ids of the agents that it asks. */
   agents?: string[];
+  /** For a message written with no bridge at hand: the device that will answer it. */
+  waitsFor?: string;
 }
 
 /** What each message offers while no turn is at work on it, by the id of the message that shows the button. */
@@ -18,10 +21,12 @@ export function offersOf(messages: readonly Message[], hasModel: boolean): Map<s
   const answered = new Set<string>();
   const tried = new Set<string>();
   const settled = settledComments(messages);
-  for (const { id, kind, meta } of messages.toReversed()) {
+  for (const message of messages.toReversed()) {
+    const { id, kind, meta } = message;
     if (kind === 'event' && Array.isArray(meta.offer) && !answered.has(id) && !settled.has(id))
       offers.set(id, { label: 'Answer now', re: id, agents: meta.offer.map(String) });
-    if (kind === 'person' && !answered.has(id)) offers.set(id, { label: 'Answer now', re: id });
+    if (kind === 'person' && !answered.has(id))
+      offers.set(id, { label: 'Answer now', re: id, waitsFor: isFresh(message, Date.now()) ? meta.device : undefined });
     if (meta.re === undefined) continue;
     const turn = `${meta.re} ${meta.agent ?? meta.by}`;
     // A notice about no one agent is settled by any later answer.

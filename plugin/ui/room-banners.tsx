@@ -1,22 +1,21 @@
 import type { RoomState } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
-import type { Connection } from './connection.ts';
+import type { Connection, Offline } from './connection.ts';
 import { NoteLink } from './note-link.tsx';
+import { PhoneBanners } from './phone-banners.tsx';
 import { ProgressBanners } from './progress-banners.tsx';
+import { Remedies } from './remedies.tsx';
 
 /** All that stands between the person and an answer. */
 export function RoomBanners({ connection, room }: { connection: Connection; room: RoomState }) {
-  if (connection.state !== 'online') {
-    return (
-      <Banner tone={connection.state === 'connecting' ? 'busy' : 'error'} action={connection.action}>
-        <strong>{connection.title}</strong> {connection.detail}
-      </Banner>
-    );
-  }
+  if (connection.state !== 'online') return <NoBridge {...connection} />;
+  const { away, session } = connection;
   return (
     <>
+      {away && <NoBridge {...away} />}
       {connection.warning && <Banner tone="warning">{connection.warning}</Banner>}
-      <ProgressBanners session={connection.session} />
+      <ProgressBanners session={session} />
+      {!away && <PhoneBanners session={session} />}
       {room.paused && (
         <Banner tone="error">
           <strong>Agents are paused.</strong> {room.paused}
@@ -32,5 +31,16 @@ export function RoomBanners({ connection, room }: { connection: Connection; room
         </Banner>
       )}
     </>
+  );
+}
+
+function NoBridge(offline: Offline) {
+  const { state, title, detail, action, isPhone } = offline;
+  if (isPhone) return <p class="vr-phone-note">{`${title} ${detail}`}</p>;
+  return (
+    <Banner tone={state === 'connecting' ? 'busy' : 'error'} action={action}>
+      <strong>{title}</strong> <span class="vr-reason">{detail}</span>
+      <Remedies {...offline} />
+    </Banner>
   );
 }

@@ -63,7 +63,7 @@ function spawn(...args) {
 function nodeModules({ home, platform, env }) {
   const passed = (name) => [name, (...args) => call(name, ...args)];
   return {
-    'node:os': { homedir: () => home },
+    'node:os': { homedir: () => home, hostname: () => 'laptop' },
     'node:process': { platform, env, kill: (...args) => callNow('kill', ...args) },
     'node:fs/promises': {
       ...Object.fromEntries(['mkdir', 'readdir', 'realpath', 'rename'].map(passed)),
@@ -85,6 +85,38 @@ function nodeModules({ home, platform, env }) {
   };
 }
 
+const PHONE = { isDesktop: false, isDesktopApp: false, isMobile: true, isMobileApp: true, isPhone: true };
+
+/** Writes through the vault reach the real folder, and `window.rescan()` does what Obsidian's watcher would. */
+async function followDisk(vault, folder) {
+  const { adapter } = vault;
+  const save = async (path, ...content) => {
+    await call('mkdir', `${folder}/${path.replace(/[^/]*$/, '')}`, { recursive: true });
+    await call('writeFile', `${folder}/${path}`, ...content);
+  };
+  for (const name of ['write', 'append', 'writeBinary']) {
+    const inMemory = adapter[name].bind(adapter);
+    adapter[name] = async (path, data) => {
+      await inMemory(path, data);
+      if (name === 'writeBinary') await save(path, new Uint8Array(data).toBase64(), 'base64');
+      else await save(path, data, { flag: name === 'append' ? 'a' : 'w' });
+    };
+  }
+  window.rescan = async () => {
+    const notes = await call('readNotes', folder);
+    for (const file of vault.getMarkdownFiles()) if (!(file.path in notes)) await vault.delete(file);
+    for (const [path, text] of Object.entries(notes)) {
+      const file = vault.getFileByPath(path);
+      if (file && vault.readSync__(file) === text) continue;
+      if (path.includes('/')) vault.createFolderSync__(path.replace(/\/[^/]*$/, ''));
+      if (file) adapter.writeSync__(path, text);
+      if (file) vault.trigger('modify', file);
+      else vault.createSync__(path, text);
+    }
+  };
+  await window.rescan();
+}
+
 // A page cannot claim Obsidian's origin, so the test's server passes each socket on with it.
 window.WebSocket = class extends WebSocket {
   constructor(url) {
@@ -92,8 +124,10 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
-window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
+window.loadPlugin = async ({ manifest, folder, files, machine, stored, isPhone, isOnDisk }) => {
   const app = obsidian.App.createConfigured__({ files, adapter: obsidian.FileSystemAdapter.create__(folder) });
+  if (isOnDisk) await followDisk(app.vault, folder);
+  if (isPhone) Object.assign(obsidian.Platform, PHONE);
   for (const [key, value] of Object.entries(stored)) app.saveLocalStorage(key, value);
   const seen = { opened: [], notices: [] };
   app.workspace.openLinkText = async (link, _source, pane) => void seen.opened.push([link, pane]);
@@ -126,11 +160,15 @@ window.loadPlugin = async ({ manifest, folder, files, machine, stored }) => {
     obsidian: { ...obsidian, Notice, editorInfoField, MarkdownView },
     '@codemirror/state': editorState,
     '@codemirror/view': editorView,
-    ...nodeModules(machine),
+    ...(isPhone ? {} : nodeModules(machine)),
   };
   for (const prepare of window.preparations) await prepare({ app, modules, call, folder });
   const module = { exports: {} };
-  new Function('require', 'module', await (await fetch('/main.js')).text())((name) => modules[name], module);
+  const require = (name) => {
+    if (!modules[name]) throw new Error(`There is no module ${name} here.`);
+    return modules[name];
+  };
+  new Function('require', 'module', await (await fetch('/main.js')).text())(require, module);
   const plugin = new module.exports.default(app, manifest);
 
   // The mock makes a leaf, but not the view in it.

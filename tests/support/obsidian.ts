@@ -25,20 +25,32 @@ const bundles = {};
 const bundled = (path) =>
   (bundles[path] ??= buildSync({ entryPoints: [project(path)], bundle: true, write: false }).outputFiles[0].text);
 
+const notesIn = (folder) => readdirSync(folder, { recursive: true }).filter((path) => /^[^.].*\.md$/.test(path));
+
 /**
  * Loads the plugin for the vault in `folder`, and unless `isReady` is false, readies the layout and opens the chat.
  * Each of `scripts` may push to `window.preparations` a function of `{ app, modules, call, folder }` that runs first.
+ * `isPhone` takes Node away. With `isOnDisk` the vault has the folder's notes and writes there; `rescan` updates it.
  * Gives the page, the processes that the plugin spawned, and the names of its calls to Node.
  */
 export async function openPlugin(
   folder,
-  { env = {}, stored = {}, manifest = {}, isReady = true, scripts = [], ...options } = {},
+  {
+    env = {},
+    stored = {},
+    manifest = {},
+    isReady = true,
+    scripts = [],
+    isPhone = false,
+    isOnDisk = isPhone,
+    ...options
+  } = {},
 ) {
   const { url, children, calls } = await startServer();
   const page = await newPage(options);
   await page.goto(url);
   for (const script of scripts) await page.addScriptTag({ content: bundled(`tests/support/${script}`) });
-  const notes = readdirSync(folder, { recursive: true }).filter((path) => /^[^.].*\.md$/.test(path));
+  const notes = notesIn(folder);
   const contentOf = (path) => (path.endsWith('Vaultroom.md') ? readFileSync(`${folder}/${path}`, 'utf8') : '');
   await page.evaluate((given) => window.loadPlugin(given), {
     manifest: { ...JSON.parse(readFileSync(project('manifest.json'), 'utf8')), ...manifest },
@@ -50,6 +62,8 @@ export async function openPlugin(
       env: { ...process.env, PATH: dirname(NODE), ...env },
     },
     stored,
+    isPhone,
+    isOnDisk,
   });
   const ready = () =>
     page.evaluate(() => {
@@ -62,6 +76,7 @@ export async function openPlugin(
     children,
     calls,
     ready,
+    rescan: () => page.evaluate(() => window.rescan()),
     unload: () => page.evaluate(() => window.plugin.unload()),
     status: () => page.evaluate(() => window.plugin.statusBarItems__[0].textContent),
   };
@@ -80,6 +95,8 @@ async function startServer() {
   const childOf = (pid) => children.find((child) => child.pid === Number(pid));
   const node = {
     ...{ mkdir, readdir, readFile, realpath, rename, writeFile, execFile: promisify(execFile) },
+    readNotes: (folder) =>
+      Object.fromEntries(notesIn(folder).map((path) => [path, readFileSync(`${folder}/${path}`, 'utf8')])),
     kill: (pid, signal) => (signal === 0 ? process.kill(pid, 0) : childOf(pid).kill(signal)),
     endStdin: (pid) => void childOf(pid).stdin.end(),
     spawn(...args) {

@@ -17,6 +17,14 @@ export interface FoundNode {
   env: Environment;
 }
 
+/** Its message says how to get Node, or to correct its path. */
+export class NoNodeError extends Error {}
+
+const INSTALLING: Record<string, string> = {
+  darwin: 'Run the macOS installer from nodejs.org, or “brew install node”',
+  win32: 'Run the Windows installer from nodejs.org, or “winget install OpenJS.NodeJS.LTS”',
+};
+
 const OLDEST = '20.19';
 const MARK = 'vaultroom-node:';
 const shellAnswer = z.tuple([z.string(), z.record(z.string(), z.string())]);
@@ -31,14 +39,10 @@ export async function findNode(search: NodeSearch, setting: string): Promise<Fou
     if (version) tooOld ||= ` ${node.path} is Node ${version}.`;
   }
   const need = `Vaultroom needs Node ${OLDEST} or later.`;
-  if (setting.trim()) {
-    throw new Error(
-      `${need}${tooOld || ` ${setting} does not run as Node.`} Correct or clear the Node path in its settings.`,
-    );
-  }
-  throw new Error(
-    `${need}${tooOld || ' None was found.'} Install it from nodejs.org, or set the Node path in its settings.`,
-  );
+  if (setting.trim())
+    throw new NoNodeError(`${need}${tooOld || ` ${setting} does not run as Node.`} Correct or clear the Node path.`);
+  const how = INSTALLING[search.platform] ?? 'Install it with your package manager, or with nvm as nodejs.org shows';
+  throw new NoNodeError(`${need}${tooOld || ' None was found.'} ${how}. If you have it already, enter the Node path.`);
 }
 
 async function* candidates(search: NodeSearch, setting: string): AsyncGenerator<FoundNode> {

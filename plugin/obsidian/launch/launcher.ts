@@ -1,31 +1,37 @@
-import { execFile, spawn } from 'node:child_process';
-import { readdir, readFile, realpath } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import process from 'node:process';
+import * as z from 'zod';
 import {
   ADDRESS_FILE,
   addressSchema,
+  DEVICE_FILE,
   deviceFolder,
   userFolder,
   type Address,
   type Machine,
 } from '../../../core/device-folder.ts';
+import { DEVICE_NAME, deviceName } from '../../../core/device-name.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
+import { randomHex } from '../away/writer.ts';
 import { writeBridge } from './bridge-file.ts';
 import { findNode, type FoundNode } from './find-node.ts';
+import type { NodeModules } from './node-modules.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
 const START_TIMEOUT_MS = 120_000;
 /** How long a bridge has to finish its writes once it is told to end. */
 const GRACE_MS = 5000;
 
+const deviceSchema = z.object({ name: z.string().regex(DEVICE_NAME), person: z.string().optional() });
+
 /** The plugin's dealings with this computer: it finds, starts and ends one vault's bridge. */
 export class Launcher {
-  readonly #machine: Machine = { platform: process.platform, home: homedir(), env: process.env };
+  readonly #node: NodeModules;
+  readonly #machine: Machine;
   readonly #vault: string;
   readonly #nodeSetting: () => string;
 
-  constructor(vaultFolder: string, nodeSetting: () => string) {
+  constructor(node: NodeModules, vaultFolder: string, nodeSetting: () => string) {
+    this.#node = node;
+    this.#machine = { platform: node.process.platform, home: node.os.homedir(), env: node.process.env };
     this.#vault = vaultFolder;
     this.#nodeSetting = nodeSetting;
   }
@@ -33,10 +39,10 @@ export class Launcher {
   /** The address of a bridge that seems to be running. Only connecting tells for sure. */
   async findRunning(): Promise<Address | undefined> {
     try {
-      const file = `${deviceFolder(this.#machine, await realpath(this.#vault))}/${ADDRESS_FILE}`;
-      const address = addressSchema.parse(JSON.parse(await readFile(file, 'utf8')));
+      const file = `${await this.#deviceFolder()}/${ADDRESS_FILE}`;
+      const address = addressSchema.parse(JSON.parse(await this.#node.fs.readFile(file, 'utf8')));
       // Flatpak hides the host's processes, so there a live bridge looks dead.
-      return address.pid && (this.#machine.env.FLATPAK_ID || isAlive(address.pid)) ? address : undefined;
+      return address.pid && (this.#machine.env.FLATPAK_ID || isAlive(this.#node, address.pid)) ? address : undefined;
     } catch {
       // `serve` mends the file, or says what is wrong with it.
       return undefined;
@@ -53,14 +59,35 @@ export class Launcher {
     await this.#run(['init', '--no-plugin'], signal);
   }
 
+  /** This device's name and person. Where no bridge has ever run, it is named here, and the first one keeps that. */
+  async device(): Promise<z.infer<typeof deviceSchema>> {
+    const { fs, os } = this.#node;
+    const folder = await this.#deviceFolder();
+    const read = () => fs.readFile(`${folder}/${DEVICE_FILE}`, 'utf8');
+    const create = async () => {
+      const fresh = new TextEncoder().encode(JSON.stringify({ name: deviceName(os.hostname(), randomHex(3)) }));
+      await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+      await fs.writeFile(`${folder}/${DEVICE_FILE}`, fresh, { mode: 0o600, flag: 'wx' });
+    };
+    return deviceSchema.parse(JSON.parse(await read().catch(() => create().then(read, read))));
+  }
+
+  async #deviceFolder(): Promise<string> {
+    return deviceFolder(this.#machine, await this.#node.fs.realpath(this.#vault));
+  }
+
   /** Starts a command of the bridge, and resolves with the first line that it prints. */
   async #run([command = '', ...flags]: string[], signal: AbortSignal): Promise<string> {
-    const file = await writeBridge(userFolder(this.#machine));
+    const file = await writeBridge(this.#node.fs, userFolder(this.#machine));
     const node = await this.#findNode([file, command, '--vault', this.#vault, ...(command === 'init' ? flags : [])]);
     signal.throwIfAborted();
     // Not in the vault: version managers obey files that they find in the current folder.
     const options = { env: node.env, cwd: this.#machine.home, windowsHide: true };
-    const child = spawn(node.path, [file, command, '--vault', this.#vault, '--json', ...flags], options);
+    const child = this.#node.childProcess.spawn(
+      node.path,
+      [file, command, '--vault', this.#vault, '--json', ...flags],
+      options,
+    );
 
     return new Promise((resolve, reject) => {
       let [output, errors] = ['', ''];
@@ -105,13 +132,16 @@ export class Launcher {
           killSignal: 'SIGKILL',
           windowsHide: true,
         } as const;
-        const child = execFile(program, args, options, (error, output) =>
+        const child = this.#node.childProcess.execFile(program, args, options, (error, output) =>
           error ? reject(new Error(error.message)) : resolve(output),
         );
         child.stdin?.on('error', () => undefined).end();
       });
     try {
-      return await findNode({ ...this.#machine, list: (folder) => readdir(folder), run }, this.#nodeSetting());
+      return await findNode(
+        { ...this.#machine, list: (folder) => this.#node.fs.readdir(folder), run },
+        this.#nodeSetting(),
+      );
     } catch (error) {
       if (!ownEnv.FLATPAK_ID) throw error;
       const words = byHand.map((word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
@@ -123,7 +153,7 @@ export class Launcher {
   }
 }
 
-function isAlive(pid: number): boolean {
+function isAlive({ process }: NodeModules, pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

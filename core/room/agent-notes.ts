@@ -1,10 +1,10 @@
-import { DEFAULT_AGENT } from '../../core/layout.ts';
-import { agentFields, agentProperties, type Agent } from '../../core/notes.ts';
-import { baseName, fold, isNote, isSafeName, withoutMd } from '../../core/paths.ts';
-import { salvage, type Sources } from './sources.ts';
+import { DEFAULT_AGENT } from '../layout.ts';
+import { agentFields, agentProperties, type Agent } from '../notes.ts';
+import { baseName, fold, isNote, isSafeName, withoutMd } from '../paths.ts';
+import { readNote, salvage, type NoteSource } from './note-source.ts';
 
 /** Every agent note below `folder`, broken ones too. The Assistant comes first. */
-export function readAgents(sources: Sources, folder: string): Agent[] {
+export function readAgents(sources: NoteSource, folder: string): Agent[] {
   const agents = notesBelow(sources, folder).map((path) => readAgent(sources, path));
   // Where a note was copied, the one named after the id is the original.
   const isOriginal = ({ id, path }: Agent) => Number(fold(id) === fold(withoutMd(baseName(path))));
@@ -25,16 +25,16 @@ export function readAgents(sources: Sources, folder: string): Agent[] {
   return agents.sort((a, b) => Number(fold(b.id) === DEFAULT_AGENT) - Number(fold(a.id) === DEFAULT_AGENT));
 }
 
-function notesBelow(sources: Sources, folder: string): string[] {
+function notesBelow(sources: NoteSource, folder: string): string[] {
   return sources.list(folder).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     return entry.isDirectory() ? notesBelow(sources, path) : entry.isFile() && isNote(path) ? [path] : [];
   });
 }
 
-function readAgent(sources: Sources, path: string): Agent {
+function readAgent(sources: NoteSource, path: string): Agent {
   const fileName = withoutMd(baseName(path));
-  const note = sources.note(path, agentProperties);
+  const note = readNote(sources, path, agentProperties);
   if ('fields' in note) {
     const id = note.fields.id ?? fileName;
     const fault = isSafeName(id) ? undefined : "id: the file's name cannot serve as one; add an id";
