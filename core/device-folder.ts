@@ -31,6 +31,9 @@ export function deviceFolder(machine: Machine, realPath: string): string {
 /** In the device folder: its name and settings. */
 export const DEVICE_FILE = 'device.json';
 
+/** In the device folder: JSON lines, one of them `{since}`. Messages from before that time are history. */
+export const JOURNAL_FILE = 'journal.jsonl';
+
 /** In the device folder. It outlives the bridge, so that the next one keeps the port and token: check `pid` first. */
 export const ADDRESS_FILE = 'bridge.json';
 

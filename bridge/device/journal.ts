@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import * as z from 'zod';
+import { JOURNAL_FILE } from '../../core/device-folder.ts';
 import { appendFile, ifExists } from '../vault/files.ts';
 import type { Device } from './device.ts';
 import { parseLines } from './json-lines.ts';
 
-const JOURNAL_FILE = 'journal.jsonl';
 const KEPT_MS = 7 * 24 * 3_600_000;
 
 const turnSchema = z.object({

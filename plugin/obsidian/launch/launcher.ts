@@ -4,6 +4,7 @@ import {
   addressSchema,
   DEVICE_FILE,
   deviceFolder,
+  JOURNAL_FILE,
   userFolder,
   type Address,
   type Machine,
@@ -28,6 +29,7 @@ export class Launcher {
   readonly #machine: Machine;
   readonly #vault: string;
   readonly #nodeSetting: () => string;
+  #begun: Promise<unknown> | undefined;
 
   constructor(node: NodeModules, vaultFolder: string, nodeSetting: () => string) {
     this.#node = node;
@@ -59,17 +61,25 @@ export class Launcher {
     await this.#run(['init', '--no-plugin'], signal);
   }
 
-  /** This device's name and person. Where no bridge has ever run, it is named here, and the first one keeps that. */
+  /**
+   * This device's name and person. Where no bridge has ever run, it is named here and its journal is begun, so that
+   * the first bridge takes what was written meanwhile for its own, and not for history.
+   */
   async device(): Promise<z.infer<typeof deviceSchema>> {
     const { fs, os } = this.#node;
     const folder = await this.#deviceFolder();
-    const read = () => fs.readFile(`${folder}/${DEVICE_FILE}`, 'utf8');
-    const create = async () => {
-      const fresh = new TextEncoder().encode(JSON.stringify({ name: deviceName(os.hostname(), randomHex(3)) }));
-      await fs.mkdir(folder, { recursive: true, mode: 0o700 });
-      await fs.writeFile(`${folder}/${DEVICE_FILE}`, fresh, { mode: 0o600, flag: 'wx' });
-    };
-    return deviceSchema.parse(JSON.parse(await read().catch(() => create().then(read, read))));
+    const create = (name: string, value: object) =>
+      fs.writeFile(`${folder}/${name}`, new TextEncoder().encode(`${JSON.stringify(value)}\n`), {
+        mode: 0o600,
+        flag: 'wx',
+      });
+    await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+    // Neither replaces a file that is there. If the name cannot be had, reading it says why.
+    await (this.#begun ??= Promise.allSettled([
+      create(DEVICE_FILE, { name: deviceName(os.hostname(), randomHex(3)) }),
+      create(JOURNAL_FILE, { since: Date.now() }),
+    ]));
+    return deviceSchema.parse(JSON.parse(await fs.readFile(`${folder}/${DEVICE_FILE}`, 'utf8')));
   }
 
   async #deviceFolder(): Promise<string> {
