@@ -9,6 +9,7 @@ import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { WebSocket } from 'ws';
+import * as z from 'zod';
 import { addressSchema, socketUrl } from '../../core/device-folder.ts';
 import { SocketSession } from '../../core/socket-session.ts';
 
@@ -32,7 +33,7 @@ export class Product {
   }
 
   /** Starts the bridge, and connects as a view does. */
-  async serve(): Promise<{ session: SocketSession; close(): Promise<unknown> }> {
+  async serve(): Promise<{ session: SocketSession; url: string; close(): Promise<unknown> }> {
     const child = spawn(process.execPath, this.#args(['serve', '--json', '--exit-with-stdin']), {
       env: this.#env,
       stdio: ['pipe', 'pipe', 'inherit'],
@@ -42,7 +43,8 @@ export class Product {
     const session = new SocketSession((frame) => socket.send(frame));
     socket.on('message', (data: Buffer) => session.receive(data.toString()));
     await once(socket, 'open');
-    return { session, close: () => (socket.terminate(), child.stdin.end(), once(child, 'exit')) };
+    const { url } = z.object({ url: z.string() }).parse(JSON.parse(line));
+    return { session, url, close: () => (socket.terminate(), child.stdin.end(), once(child, 'exit')) };
   }
 
   async mcp(): Promise<{ client: Client; call(name: string, args: Record<string, unknown>): Promise<unknown> }> {

@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
-const NEED_NO_DATA = ['search', 'mcp', 'history', 'edit', 'interfaces'];
+const NEED_NO_DATA = ['search', 'mcp', 'history', 'edit', 'interfaces', 'view'];
 const ALL = [...NEED_NO_DATA, 'recall', 'meaning', 'git'];
 
 const [name, ...args] = process.argv.slice(2);
