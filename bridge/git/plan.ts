@@ -1,4 +1,6 @@
 // What to commit for a message that this device has just appended.
+import { appOf } from '../../core/device-name.ts';
+import { parseTranscriptName } from '../../core/layout.ts';
 import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { authorName, ROOM, type Message } from '../../core/message.ts';
@@ -44,6 +46,7 @@ export function planFor(parts: PlanParts, conversation: Conversation, message: M
     ...changed,
     ...bookkeepingOf(config, changed),
     ...(meta.suggestions ?? []).map((one): Piece => ({ kind: 'whole', path: parts.objects.suggestions.pathOf(one) })),
+    ...askedWhileAway(parts, conversation, message),
     { kind: 'chat', path: parts.transcripts.pathFor(conversation.chat, id), through: id },
   ];
   // To reject a suggestion or take back a turn is the person's act. What they accept is the agent's work.
@@ -133,4 +136,12 @@ function bookkeepingOf({ memories }: Config, changed: Piece[]): Piece[] {
       names,
     }));
   });
+}
+
+/** The message answered, if this device's plugin wrote it while the bridge was down: nothing else would commit it. */
+function askedWhileAway({ transcripts }: PlanParts, { chat }: Conversation, { id, meta }: Message): Piece[] {
+  const asked = meta.re === undefined ? undefined : transcripts.find(chat, meta.re);
+  const own = parseTranscriptName(transcripts.pathFor(chat, id))?.device ?? '';
+  if (!asked || parseTranscriptName(asked.path)?.device !== appOf(own)) return [];
+  return [{ kind: 'chat', path: asked.path, through: asked.id }];
 }

@@ -7,7 +7,17 @@ import { oneLine } from '../../core/text.ts';
 import type { Config } from '../access/config.ts';
 import { conversationsOf } from '../access/conversations.ts';
 import { requestProperties, requestsFolder } from '../access/join-requests.ts';
-import { entriesOf, entryOf, hasPerson, isGeneral, isOpen, isSamePerson, memberOf, selfOf } from '../access/members.ts';
+import {
+  entriesOf,
+  entryOf,
+  hasPerson,
+  isGeneral,
+  isOpen,
+  isSamePerson,
+  memberOf,
+  selfOf,
+  waitingIn,
+} from '../access/members.ts';
 import type { Device } from '../device/device.ts';
 import { formatNote, parseNote } from '../vault/frontmatter.ts';
 import type { Vault } from '../vault/vault.ts';
@@ -31,10 +41,6 @@ export function entryFor(config: Config, given: string): string {
 }
 
 /** The unanswered requests of people who are not in the channel. */
-export function waitingIn(config: Config, channel: Channel): JoinRequest[] {
-  return channel.requests.filter(({ person, answer }) => !answer && !hasPerson(config, channel, person));
-}
-
 export function changeMembers(parts: Parts, channel: Channel, add: string[], remove: string[]): void {
   const config = parts.config();
   if (isGeneral(channel)) throw new Error(`Every person and agent is in ${channel.name}; that cannot be changed.`);

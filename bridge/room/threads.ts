@@ -1,19 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import type { Thread } from '../../core/channel-protocol.ts';
 import { messageOf } from '../../core/errors.ts';
-import { localInstant } from '../../core/layout.ts';
 import { timeOfId } from '../../core/message-id.ts';
 import type { Channel } from '../../core/notes.ts';
-import { slugOf } from '../../core/paths.ts';
-import { oneLine } from '../../core/text.ts';
+import { checkTitle, newThread, readThreadNote, threadFolder, threadState } from '../../core/room/thread-notes.ts';
 import { conversationIn, conversationsOf } from '../access/conversations.ts';
-import { readThreadNote, threadFolder, threadNote, TITLE_LENGTH } from '../access/thread-notes.ts';
+import { threadNote } from '../access/thread-notes.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
-import { formatNote, setProperty } from '../vault/frontmatter.ts';
+import { setProperty } from '../vault/frontmatter.ts';
 import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
-
-/** Short, since it stands twice in the note's path and Windows limits a path's length. */
-const SLUG_LENGTH = 24;
 
 /** A channel's side conversations, as they are on disk at each call. */
 export class Threads {
@@ -34,13 +29,9 @@ export class Threads {
       .map(({ thread }) => thread);
   }
 
-  /** The id ends in 40 random bits, so that two clones do not choose the same one. */
-  create(channel: Channel, given: string): Thread {
-    const title = checkTitle(given);
-    const slug = [...slugOf(title, 'thread')].slice(0, SLUG_LENGTH).join('').replace(/-$/, '');
-    const id = `${slug}-${randomBytes(5).toString('hex')}`;
-    const note = formatNote({ title, created: new Date().toISOString() }, '');
-    this.#vault.create(`${threadFolder(channel, id)}/${id}.md`, note);
+  create(channel: Channel, title: string): Thread {
+    const { id, path, note } = newThread(channel, title, randomBytes(5).toString('hex'));
+    this.#vault.create(path, note);
     return this.#describe(channel, id).thread;
   }
 
@@ -63,7 +54,7 @@ export class Threads {
     const time = last
       ? timeOfId(last.id)
       : Date.parse(created) || (this.#vault.stat(threadFolder(channel, id))?.mtimeMs ?? 0);
-    return { time, thread: { id, channel: conversation.id, title, at: localInstant(time) } };
+    return { time, thread: threadState(channel, id, title, time) };
   }
 
   #note(path: string, id: string): { title: string; created?: string } {
@@ -75,11 +66,4 @@ export class Threads {
     this.#notes.set(path, note);
     return note;
   }
-}
-
-function checkTitle(given: string): string {
-  const title = oneLine(given);
-  if (title === '') throw new Error('The title is empty. Say what the conversation is about.');
-  if (title.length > TITLE_LENGTH) throw new Error(`The title has over ${TITLE_LENGTH} characters. Shorten it.`);
-  return title;
 }

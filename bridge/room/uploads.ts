@@ -2,11 +2,9 @@
 import { UPLOADS_FOLDER } from '../../core/layout.ts';
 import { randomUUID } from 'node:crypto';
 import type { Channel } from '../../core/notes.ts';
-import { fold, nameOf } from '../../core/paths.ts';
+import { uploadLink, uploadNames } from '../../core/upload-names.ts';
 import { checkUploadSize, type UploadPiece, type UploadResult } from '../../core/upload.ts';
-import { linkTo } from '../../core/wikilink.ts';
 import type { Catalog } from '../vault/catalog.ts';
-import { isImage } from '../vault/image-file.ts';
 import type { Vault } from '../vault/vault.ts';
 
 /** How long the pieces of a file wait for the next. */
@@ -36,19 +34,16 @@ export function uploadReceiver(vault: Vault, catalog: Catalog): (channel: Channe
     }
     const path = save(vault, channel, name, Buffer.concat(pieces));
     catalog.refresh(path);
-    return { path, link: (isImage(path) ? '!' : '') + linkTo(path) };
+    return { path, link: uploadLink(path) };
   };
 }
 
 function save(vault: Vault, channel: Channel, given: string, bytes: Buffer): string {
-  const name = given.trim().replace(/^[^]*[\\/]/, '');
-  const extension = /(?<=[^.])\.[a-z\d]{1,12}$/i.exec(name)?.[0] ?? '';
-  const stem = nameOf(name.slice(0, name.length - extension.length));
   const folder = `${channel.folder}/${UPLOADS_FOLDER}`;
   if (vault.stat(folder)?.isDirectory() === false) throw new Error(`${folder} is a file. Rename it, to make room.`);
-  const taken = new Set(vault.list(vault.realPath(folder)).map((entry) => fold(entry.name)));
-  for (let count = 1; ; count++) {
-    const free = `${stem}${count > 1 ? ` ${count}` : ''}${extension}`;
-    if (!taken.has(fold(free)) && vault.create(`${folder}/${free}`, bytes)) return vault.realPath(`${folder}/${free}`);
+  const names = uploadNames(given, vault.list(vault.realPath(folder)));
+  for (;;) {
+    const path = `${folder}/${names.next().value}`;
+    if (vault.create(path, bytes)) return vault.realPath(path);
   }
 }

@@ -1,21 +1,16 @@
-import { localInstant, parseTranscriptName, transcriptPath } from '../../core/layout.ts';
+import { localInstant, transcriptPath } from '../../core/layout.ts';
 import { nextId, timeOfId } from '../../core/message-id.ts';
 import type { Message, Meta } from '../../core/message.ts';
+import { collect, dayFiles, type DayFile, type Range, type StoredMessage } from '../../core/transcript-folder.ts';
 import { formatMessage } from '../../core/transcript.ts';
 import { isSameStamp, isSettled, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
+<<<<<<< Updated upstream
 import { byId, type Entry } from './entries.ts';
+=======
+>>>>>>> Stashed changes
 import { TranscriptFiles } from './transcript-files.ts';
 
-const HOUR = 3_600_000;
-
-export interface StoredMessage extends Message {
-  /** The file that holds it. */
-  path: string;
-}
-
-export function withoutPath({ id, kind, text, meta }: StoredMessage): Message {
-  return { id, kind, text, meta };
-}
+export { withoutPath, type StoredMessage } from '../../core/transcript-folder.ts';
 
 export interface Draft extends Pick<Message, 'kind' | 'text'> {
   /** The author's name, for people who read the note. */
@@ -23,6 +18,7 @@ export interface Draft extends Pick<Message, 'kind' | 'text'> {
   meta: Pick<Meta, 'by'> & Partial<Meta>;
 }
 
+<<<<<<< Updated upstream
 /** A transcript file, with the times that its day can span in any zone. */
 interface DayFile {
   path: string;
@@ -41,6 +37,8 @@ export interface Range {
   keep?: (message: Message, path: string) => boolean;
 }
 
+=======
+>>>>>>> Stashed changes
 /** Conversations, each named by the folder of its transcript files. Reading merges every device's files by id. */
 export class Transcripts {
   readonly files: TranscriptFiles;
@@ -97,11 +95,12 @@ export class Transcripts {
     const known = this.#listings.get(folder);
     if (!stats) return [];
     if (known && isSameStamp(known.stamp, stats)) return known.files;
-    const files = this.#readFolder(folder);
+    const files = dayFiles(folder, this.#vault.list(folder));
     if (isSettled(stats)) this.#listings.set(folder, { stamp: stampOf(stats), files });
     return files;
   }
 
+<<<<<<< Updated upstream
   #readFolder(folder: string): DayFile[] {
     return this.#vault
       .list(folder)
@@ -159,3 +158,12 @@ function countBelow(entries: readonly Entry[], id: string): number {
   }
   return low;
 }
+=======
+  #collect(folder: string, range: Range, end: 'latest' | 'earliest'): StoredMessage[] {
+    const reading = collect(this.list(folder), range, end);
+    let step = reading.next();
+    while (!step.done) step = reading.next(this.files.read(step.value));
+    return step.value;
+  }
+}
+>>>>>>> Stashed changes

@@ -1,40 +1,23 @@
 // The only module that may import gray-matter, which runs a note's `---js` block unless it is stopped.
 import matter from 'gray-matter';
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, stringify, type Document } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq } from 'yaml';
+import {
+  formatYaml,
+  FRONTMATTER,
+  parseNote as parseWith,
+  parseYaml,
+  plainSpaces,
+  readProperties,
+  YamlFault,
+  type Note,
+} from '../../core/frontmatter.ts';
 import { fold } from '../../core/paths.ts';
 
-/** From a first line of `---` alone to the next such line. Blank lines above it are a slip that loses no property. */
-const FRONTMATTER = /^(\s*---[\t ]*\r?\n)(|[^]*?\n)---[\t ]*(?:\r?\n|$)/;
-
-export interface Note {
-  /** Every scalar is text, or null when empty: `007` and `12:30` stay as typed. */
-  properties: Record<string, unknown>;
-  body: string;
-  /** Why the frontmatter cannot be read. The properties are then empty. */
-  fault?: string;
-}
-
-/** Splits a note without parsing its YAML. */
-export function splitNote(text: string): { yaml?: string; body: string } {
-  const [block, , yaml] = FRONTMATTER.exec(text) ?? [];
-  return { yaml, body: text.slice(block?.length ?? 0) };
-}
+export { formatNote, splitNote } from '../../core/frontmatter.ts';
 
 export function parseNote(text: string): Note {
-  const { yaml, body } = splitNote(text);
-  if (yaml === undefined) return { properties: {}, body };
-  try {
-    const engines = { yaml: readProperties, js: refuseScript, javascript: refuseScript };
-    return { properties: matter(`---\n${plainSpaces(yaml)}---\n`, { engines }).data, body };
-  } catch (error) {
-    if (!(error instanceof YamlFault)) throw error;
-    return { properties: {}, body, fault: error.message };
-  }
-}
-
-/** A new note. Properties that are undefined are left out. */
-export function formatNote(properties: Record<string, unknown>, body: string): string {
-  return `---\n${formatYaml(properties)}---\n${body === '' ? '' : `\n${body.replace(/\n?$/, '\n')}`}`;
+  const engines = { yaml: readProperties, js: refuseScript, javascript: refuseScript };
+  return parseWith(text, (yaml) => matter(`---\n${yaml}---\n`, { engines }).data);
 }
 
 export type PropertyValue = string | number | boolean | (string | number)[];
@@ -162,43 +145,6 @@ function formatItem(value: string | number): string {
   return typeof value === 'string' && /[,[\]{}]/.test(value) ? JSON.stringify(value) : formatScalar(value);
 }
 
-/** Text copied from a web page has no-break spaces where YAML needs plain ones: in indents, and after a key or a dash. */
-function plainSpaces(yaml: string): string {
-  return yaml.replace(/^[ \u00a0]*(?:(?:[\w-]+:|-)[ \u00a0]+)?/gm, (start) => start.replaceAll('\u00a0', ' '));
-}
-
-class YamlFault extends Error {}
-
 function refuseScript(): never {
   throw new YamlFault('frontmatter must be YAML');
-}
-
-function formatYaml(properties: Record<string, unknown>): string {
-  // Quoting by YAML 1.1's rules keeps `no` and `12:30` text for every reader.
-  return stringify(properties, { lineWidth: 0, version: '1.1', aliasDuplicateObjects: false });
-}
-
-/** `yaml` starts with the line end of the opening `---`, so that its line numbers are the note's. */
-function parseYaml(yaml: string): Document.Parsed {
-  const document = parseDocument(yaml, { schema: 'failsafe', customTags: ['null'], logLevel: 'error' });
-  const [error] = document.errors;
-  if (error) {
-    const cause = error.message.replace(/ at line \d+[^]*/, '');
-    throw new YamlFault(`line ${error.linePos?.[0].line ?? 1} is not valid YAML (${cause}); mend it`);
-  }
-  if (document.contents !== null && !isMap(document.contents)) {
-    throw new YamlFault('the frontmatter is not a list of properties; write each as `name: value`');
-  }
-  return document;
-}
-
-function readProperties(yaml: string): object {
-  // gray-matter cuts off the last line's LF, which would leave a CR in its value.
-  const document = parseYaml(`${yaml}\n`);
-  try {
-    const properties: unknown = document.toJS();
-    return typeof properties === 'object' && properties !== null ? properties : {};
-  } catch {
-    throw new YamlFault('a value that starts with * is read as a YAML alias; put it in quotes');
-  }
 }

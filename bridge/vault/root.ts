@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
+import { rootIn } from '../../core/room/roster.ts';
 import { Vault } from './vault.ts';
 
 /** The nearest folder at or above `start` that is a vault. */
@@ -24,16 +25,10 @@ export function openVault(folder: string, { create = false } = {}): Vault {
   return new Vault(folder);
 }
 
-/** The top-level folder that holds the settings note. Renaming that folder is how its name is set. */
 export function findRoot(vault: Vault): string | undefined {
-  const holdsSettings = (folder: string) => fs.existsSync(vault.absolute(`${folder}/${SETTINGS_NOTE}`));
-  if (holdsSettings(DEFAULT_ROOT)) return DEFAULT_ROOT;
-  // The person may well keep a note of their own under that name.
-  const roots = vault
-    .list('')
-    .filter((entry) => entry.isDirectory() && holdsSettings(entry.name))
-    .map(({ name }) => name)
-    .filter((name) => /^format *:/im.test(vault.read(`${name}/${SETTINGS_NOTE}`)));
-  if (roots.length > 1) throw new Error(`Both ${roots.join(' and ')} hold a ${SETTINGS_NOTE}. Keep one in the vault.`);
-  return roots[0];
+  return rootIn({
+    list: (folder) => vault.list(folder),
+    exists: (path) => fs.existsSync(vault.absolute(path)),
+    read: (path) => vault.read(path),
+  });
 }

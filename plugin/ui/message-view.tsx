@@ -8,6 +8,7 @@ import { ReplyDetails } from './reply-details.tsx';
 import { OutcomeView } from './review/outcome-view.tsx';
 import { isOutcome, type Outcomes } from './review/outcomes.ts';
 import { ReplyChanges } from './review/reply-changes.tsx';
+import { Unanswered } from './unanswered.tsx';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
 const DAY_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -35,7 +36,7 @@ export function MessageView({ message, agents, offer, outcomes, onRetry }: Props
   const heading = (
     <>
       <time dateTime={meta.at}>{formatTime(meta.at)}</time>
-      {button && kind === 'person' && !isImported && <span class="vr-unanswered">{button}</span>}
+      {button && kind === 'person' && !isImported && <Unanswered waitsFor={offer?.waitsFor}>{button}</Unanswered>}
       <span class="vr-message-actions">
         {isImported && button}
         <CopyButton text={text} label="Copy" />

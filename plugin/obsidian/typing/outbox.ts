@@ -17,7 +17,7 @@ export class Outbox {
 
   send(report: TypingReport): void {
     const { value } = this.#connection;
-    if (value.state !== 'online') return this.#keep(report);
+    if (value.state !== 'online' || value.away) return this.#keep(report);
     value.session.request('typing', report).then(
       ({ unheard }) => unheard.forEach(this.#tell),
       (error) => {
