@@ -7,7 +7,7 @@ export interface EditorContext {
   selection: string;
 }
 
-const LEAD = /^(?:Open note: (\[.+[\])])|Selected in (\[.+[\])]):)$/;
+const LEAD = /^(?:Open note: (\[.+[\])])|Selected in (\[.+[\])]):)$/s;
 
 export function withContext(text: string, { path, selection }: EditorContext): string {
   if (selection === '') return `${text}\n\nOpen note: ${linkTo(path)}`;

@@ -5,7 +5,7 @@ import type { Harness } from '../harness/harness.ts';
 import type { SmallModel } from '../models/small-model.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 
-const NO_TOOLS: Toolbox = {
+export const NO_TOOLS: Toolbox = {
   list: () => [],
   call: () => Promise.resolve({ text: 'There are no tools.', isError: true }),
 };

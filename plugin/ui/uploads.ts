@@ -3,6 +3,7 @@ import type { RefObject } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../core/errors.ts';
 import { upload } from '../../core/upload.ts';
+import type { WritingHost } from './composer/writing-host.ts';
 import { sessionOf } from './connection.ts';
 import type { Host } from './host.ts';
 import { Store } from './store.ts';
@@ -12,13 +13,16 @@ interface State {
   waiting: File[];
   /** Links to saved files, until a composer takes them into its draft. */
   links: string[];
+  /** The saved images, for previews, until they are sent. */
+  images: { link: string; file: File }[];
   errors: string[];
 }
 
 const byConversation = new Map<string, Store<State>>();
 
 export function uploadsOf(conversation: string): Store<State> {
-  const store = byConversation.get(conversation) ?? new Store<State>({ waiting: [], links: [], errors: [] });
+  const store =
+    byConversation.get(conversation) ?? new Store<State>({ waiting: [], links: [], images: [], errors: [] });
   byConversation.set(conversation, store);
   return store;
 }
@@ -34,7 +38,8 @@ export async function attach({ connection }: Host, conversation: string, files: 
     try {
       const read = readerOf(file);
       const { link } = await upload(sessionOf(connection), conversation, { name: file.name, size: file.size, read });
-      change({ links: [...store.value.links, link], waiting: store.value.waiting.slice(1) });
+      const images = [...store.value.images, ...(link.startsWith('!') ? [{ link, file }] : [])];
+      change({ links: [...store.value.links, link], images, waiting: store.value.waiting.slice(1) });
     } catch (error) {
       change({ errors: [...store.value.errors, messageOf(error)], waiting: store.value.waiting.slice(1) });
     }
@@ -52,18 +57,30 @@ function readerOf(file: File): (from: number, to: number) => Promise<string> {
     });
 }
 
-/** Takes the files that are dropped anywhere on the conversation around `inner`. True while some are held over it. */
-export function useDrop(inner: RefObject<HTMLElement | null>, onFiles: (files: File[]) => void): boolean {
+/**
+ * Takes what is dropped anywhere on the conversation around `inner`: files, and in Obsidian the vault's own, which
+ * become links. True while something is held over it.
+ */
+export function useDrop(
+  inner: RefObject<HTMLElement | null>,
+  onDrop: (files: File[], links: string[]) => void,
+  writing?: WritingHost,
+): boolean {
   const [isOver, setOver] = useState(false);
   useLayoutEffect(() => {
     const zone = inner.current?.closest<HTMLElement>('.vr-main');
     const follow = (event: DragEvent) => {
-      if (!event.dataTransfer?.types.includes('Files')) return;
+      const { dataTransfer: data, type } = event;
+      const hasFiles = data?.types.includes('Files');
+      if (!data || !(hasFiles || (writing && data.types.includes('text/plain')))) return;
+      setOver(type === 'dragover');
+      // Text can be read only once it is dropped. Other text is the box's to take.
+      const links = writing?.linksIn(data.getData('text/plain')) ?? [];
+      if (!hasFiles && links.length === 0 && event.target === inner.current) return;
       // Otherwise the browser, or Obsidian, opens the file.
       event.preventDefault();
       event.stopPropagation();
-      setOver(event.type === 'dragover');
-      if (event.type === 'drop') onFiles(Array.from(event.dataTransfer.files));
+      if (type === 'drop') onDrop(links.length > 0 ? [] : Array.from(data.files), links);
     };
     const types = ['dragover', 'dragleave', 'drop'] as const;
     for (const type of types) zone?.addEventListener(type, follow);

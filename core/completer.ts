@@ -1,0 +1,162 @@
+// Completes [[notes]] and #tags, over Obsidian's metadata cache or the bridge's catalog.
+import { best, type Ranked } from './best-names.ts';
+import type { Completion, CompletionQuestion } from './composer-protocol.ts';
+import { parseTranscriptName } from './layout.ts';
+import { baseName, fold, isNote, parentOf, withoutMd } from './paths.ts';
+import { linkTo } from './wikilink.ts';
+
+/** How long reading holds the thread at a time. */
+const SLICE_MS = 10;
+/** How long an answer waits for the aliases and tags that are still being read. */
+const PATIENCE_MS = 200;
+
+interface Labels {
+  aliases: string[];
+  /** Without `#`. */
+  tags: string[];
+}
+
+export interface CompletionSource {
+  files(): Iterable<[path: string, modified: number]>;
+  labels(path: string): Labels;
+  headings(path: string): string[];
+  /** Lets other work run. */
+  breathe(): Promise<unknown>;
+}
+
+interface Entry extends Ranked {
+  path: string;
+  /** The folded path. */
+  place: string;
+  aliases: (Ranked & { alias: string; path: string })[];
+  tags: string[];
+}
+
+/** Reads nothing until it is first asked. From then on, tell it of each change. */
+export class Completer {
+  readonly #source: CompletionSource;
+  readonly #files = new Map<string, Entry>();
+  readonly #tags = new Map<string, Ranked & { tag: string }>();
+  readonly #unread = new Set<string>();
+  #reading: Promise<void> | undefined;
+  #listing: Promise<void> | undefined;
+  /** From the first question on: the files that are not yet entered, with their times. */
+  #unlisted: Map<string, number> | undefined;
+
+  constructor(source: CompletionSource) {
+    this.#source = source;
+  }
+
+  /** With no time, the file is gone. */
+  changed(path: string, modified?: number): void {
+    if (!this.#unlisted) return;
+    this.#unlisted.delete(path);
+    this.#count(this.#files.get(path)?.tags ?? [], -1);
+    this.#files.delete(path);
+    if (modified === undefined || (path.includes('/Chat/') && parseTranscriptName(path))) return;
+    const place = fold(withoutMd(path));
+    this.#files.set(path, { path, place, key: baseName(place), weight: modified, aliases: [], tags: [] });
+    if (isNote(path)) this.#unread.add(path);
+  }
+
+  async complete({ kind, query }: CompletionQuestion): Promise<Completion[]> {
+    await (this.#listing ??= this.#list());
+    if (this.#unread.size > 0 && !this.#reading) {
+      this.#reading = this.#readLabels().finally(() => (this.#reading = undefined));
+      for (const start = Date.now(); this.#unread.size > 0 && Date.now() - start < PATIENCE_MS;)
+        await this.#source.breathe();
+    }
+    if (kind === 'tag') return best(this.#tags.values(), query).map(({ tag }) => ({ insert: `#${tag}`, label: tag }));
+    const [name = '', ...heading] = query.split('#');
+    return heading.length > 0 ? this.#headings(name, heading.join(' ')) : this.#notes(name);
+  }
+
+  #notes(query: string): Completion[] {
+    const found = this.#find(query);
+    const shared = this.#shared(found.map(({ path }) => path));
+    return found.map((one) => {
+      const { path } = one;
+      const alias = 'alias' in one ? one.alias : undefined;
+      return {
+        insert: shortLink(path, shared, { alias }),
+        label: alias ?? withoutMd(baseName(path)),
+        detail: alias ? withoutMd(path) : parentOf(path) || undefined,
+      };
+    });
+  }
+
+  #headings(name: string, query: string): Completion[] {
+    const path = name.trim() === '' ? undefined : this.#find(name)[0]?.path;
+    if (path === undefined || !isNote(path)) return [];
+    const shared = this.#shared([path]);
+    const all = [...new Set(this.#source.headings(path))];
+    return best(
+      all.map((heading, place) => ({ heading, key: fold(heading), weight: -place })),
+      query,
+    ).map(({ heading }) => ({ insert: shortLink(path, shared, { heading }), label: heading, detail: withoutMd(path) }));
+  }
+
+  #find(query: string) {
+    const named: (Entry | Entry['aliases'][number])[] = [];
+    for (const entry of this.#files.values()) {
+      named.push(entry);
+      if (query !== '') for (const alias of entry.aliases) named.push(alias);
+    }
+    return best(named, query);
+  }
+
+  /** Those of `paths` whose name another file has too. */
+  #shared(paths: string[]): Set<string> {
+    const keyOf = (path: string) => this.#files.get(path)?.key;
+    const counts = new Map(paths.map((path) => [keyOf(path), 0]));
+    for (const { key } of this.#files.values()) if (counts.has(key)) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return new Set(paths.filter((path) => counts.get(keyOf(path)) !== 1));
+  }
+
+  #list(): Promise<void> {
+    this.#unlisted = new Map(this.#source.files());
+    return this.#inSlices(this.#unlisted, ([path, modified]) => this.changed(path, modified));
+  }
+
+  #readLabels(): Promise<void> {
+    return this.#inSlices(this.#unread, (path) => {
+      this.#unread.delete(path);
+      const entry = this.#files.get(path);
+      if (!entry) return;
+      const { aliases, tags } = this.#source.labels(path);
+      entry.aliases = aliases.map((alias) => ({ alias, path, key: fold(alias), weight: entry.weight }));
+      this.#count((entry.tags = tags), 1);
+    });
+  }
+
+  async #inSlices<T>(all: Iterable<T>, work: (one: T) => void): Promise<void> {
+    let sliceStart = Date.now();
+    for (const one of all) {
+      work(one);
+      if (Date.now() - sliceStart < SLICE_MS) continue;
+      await this.#source.breathe();
+      sliceStart = Date.now();
+    }
+  }
+
+  #count(tags: string[], step: 1 | -1): void {
+    for (const tag of tags) {
+      const key = fold(tag);
+      const known = this.#tags.get(key) ?? { key, tag, weight: 0 };
+      known.weight += step;
+      if (known.weight > 0) this.#tags.set(key, known);
+      else this.#tags.delete(key);
+    }
+  }
+}
+
+/** By the name alone where that is enough. */
+function shortLink(
+  path: string,
+  shared: Set<string>,
+  { alias, heading }: { alias?: string; heading?: string },
+): string {
+  const link = linkTo(shared.has(path) ? path : baseName(path), heading);
+  const label = alias?.replace(/[[\]|\s]+/g, ' ').trim();
+  return label && link.startsWith('[[') ? link.replace(/(?:\|.*)?\]\]$/, () => `|${label}]]`) : link;
+}
