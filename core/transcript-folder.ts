@@ -16,9 +16,16 @@ export function withoutPath({ id, kind, text, meta }: StoredMessage): Message {
   return { id, kind, text, meta };
 }
 
+export interface Entry {
+  readonly id: string;
+  /** Undefined when the id turns out to close no message. */
+  readonly message: Message | undefined;
+}
+
 /** A transcript file, with the times that its day can span in any zone. */
 export interface DayFile {
   path: string;
+  writer: string;
   from: number;
   to: number;
 }
@@ -28,6 +35,8 @@ export interface Range {
   before?: string;
   after?: string;
   limit?: number;
+  /** Only this device's files. */
+  writer?: string;
   keep?: (message: Message, path: string) => boolean;
 }
 
@@ -35,32 +44,34 @@ export interface Range {
 export function dayFiles(folder: string, entries: FolderEntry[]): DayFile[] {
   return entries
     .flatMap((entry) => {
-      const midnight = Date.parse(parseTranscriptName(entry.name)?.day ?? '');
+      const { day = '', device: writer = '' } = parseTranscriptName(entry.name) ?? {};
+      const midnight = Date.parse(day);
       if (!entry.isFile() || Number.isNaN(midnight)) return [];
-      return [{ path: `${folder}/${entry.name}`, from: midnight - 14 * HOUR, to: midnight + 36 * HOUR }];
+      return [{ path: `${folder}/${entry.name}`, writer, from: midnight - 14 * HOUR, to: midnight + 36 * HOUR }];
     })
     .sort((a, b) => a.from - b.from || a.path.length - b.path.length);
 }
 
-/** A file's whole messages, sorted by id. */
-export function messagesIn(text: string): Message[] {
-  return parseTranscript(text)
-    .flatMap(({ message }) => message ?? [])
-    .sort(byId);
+export function parseEntries(text: string): Entry[] {
+  return parseTranscript(text).flatMap(({ message }) => (message ? { id: message.id, message } : []));
+}
+
+export function byId(a: { id: string }, b: { id: string }): number {
+  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }
 
 /**
  * The messages in a range, from the chosen end. It yields the path of each file whose day can matter, and is given
- * that file's `messagesIn`, so that the caller may read it at once or wait for it.
+ * that file's entries, sorted by id, so that the caller may read it at once or wait for it.
  */
 export function* collect(
   all: readonly DayFile[],
-  { before = '~', after = '', limit = Infinity, keep }: Range,
+  { before = '~', after = '', limit = Infinity, writer, keep }: Range,
   end: 'latest' | 'earliest',
-): Generator<string, StoredMessage[], readonly Message[]> {
+): Generator<string, StoredMessage[], readonly Entry[]> {
   const direction = end === 'latest' ? -1 : 1;
   const [first, last] = [after === '' ? -Infinity : timeOfId(after), before === '~' ? Infinity : timeOfId(before)];
-  const files = all.filter(({ from, to }) => to >= first && from <= last);
+  const files = all.filter((file) => file.to >= first && file.from <= last && (writer ?? file.writer) === file.writer);
   // The sort is stable: of a file and its conflicted copy, the original is read first and wins.
   files.sort((a, b) => direction * (a.from - b.from));
 
@@ -69,12 +80,13 @@ export function* collect(
   for (const { path, from, to } of files) {
     const edge = found[limit - 1];
     if (edge && (end === 'latest' ? to < timeOfId(edge.id) : from > timeOfId(edge.id))) break;
-    const messages = yield path;
-    let index = end === 'latest' ? countBelow(messages, before) - 1 : countBelow(messages, `${after} `);
+    const entries = yield path;
+    let index = end === 'latest' ? countBelow(entries, before) - 1 : countBelow(entries, `${after} `);
     for (let taken = 0; taken < limit; index += direction) {
-      const message = messages[index];
-      if (!message || message.id >= before || message.id <= after) break;
-      if (ids.has(message.id) || keep?.(message, path) === false) continue;
+      const entry = entries[index];
+      if (!entry || entry.id >= before || entry.id <= after) break;
+      const { message } = entry;
+      if (!message || ids.has(message.id) || keep?.(message, path) === false) continue;
       ids.add(message.id);
       found.push({ ...message, path });
       taken++;
@@ -84,15 +96,11 @@ export function* collect(
   return found.sort((a, b) => direction * byId(a, b));
 }
 
-function byId(a: Message, b: Message): number {
-  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
-}
-
-function countBelow(messages: readonly Message[], id: string): number {
-  let [low, high] = [0, messages.length];
+function countBelow(entries: readonly Entry[], id: string): number {
+  let [low, high] = [0, entries.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((messages[middle]?.id ?? id) < id) low = middle + 1;
+    if ((entries[middle]?.id ?? id) < id) low = middle + 1;
     else high = middle;
   }
   return low;

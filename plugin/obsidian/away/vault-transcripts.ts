@@ -2,7 +2,15 @@ import type { Vault } from 'obsidian';
 import { transcriptPath } from '../../../core/layout.ts';
 import { timeOfId } from '../../../core/message-id.ts';
 import type { Message } from '../../../core/message.ts';
-import { collect, dayFiles, messagesIn, withoutPath, type Range } from '../../../core/transcript-folder.ts';
+import {
+  byId,
+  collect,
+  dayFiles,
+  parseEntries,
+  withoutPath,
+  type Entry,
+  type Range,
+} from '../../../core/transcript-folder.ts';
 import { formatMessage } from '../../../core/transcript.ts';
 import { entriesIn, makeFolderFor } from './vault-notes.ts';
 
@@ -13,7 +21,7 @@ const CACHED_FILES = 16;
 export class VaultTranscripts {
   readonly #vault: Vault;
   /** Least recently used first. */
-  readonly #parsed = new Map<string, { text: string; messages: Message[] }>();
+  readonly #parsed = new Map<string, { text: string; entries: Entry[] }>();
   #writes: Promise<unknown> = Promise.resolve();
 
   constructor(vault: Vault) {
@@ -43,14 +51,14 @@ export class VaultTranscripts {
     return write;
   }
 
-  async #read(path: string): Promise<Message[]> {
+  async #read(path: string): Promise<Entry[]> {
     const file = this.#vault.getFileByPath(path);
     const text = file ? await this.#vault.cachedRead(file) : '';
     const known = this.#parsed.get(path);
-    const messages = known?.text === text ? known.messages : messagesIn(text.replace(/^\uFEFF/, ''));
+    const entries = known?.text === text ? known.entries : parseEntries(text.replace(/^\uFEFF/, '')).sort(byId);
     this.#parsed.delete(path);
-    this.#parsed.set(path, { text, messages });
+    this.#parsed.set(path, { text, entries });
     for (const stale of [...this.#parsed.keys()].slice(0, -CACHED_FILES)) this.#parsed.delete(stale);
-    return messages;
+    return entries;
   }
 }
