@@ -1,4 +1,5 @@
 import type { Message } from '../../core/message.ts';
+import { byId, parseEntries, type Entry } from '../../core/transcript-folder.ts';
 import { parseTranscript } from '../../core/transcript.ts';
 
 /** From this size on, a file's messages are parsed only as they are asked for. */
@@ -6,24 +7,10 @@ const SKIM_BYTES = 500_000;
 const ID_LINE = /\n\^[0-9a-z]{8}-[0-9a-z]{4}[^\n!-~]*(?=\n|$)/g;
 const ID_LENGTH = 13;
 
-export interface Entry {
-  readonly id: string;
-  /** Undefined when the id turns out to close no message. */
-  readonly message: Message | undefined;
-}
-
 /** The entries of a transcript file, sorted by id. */
 export function entriesIn(bytes: Buffer): Entry[] {
   const canSkim = bytes.length >= SKIM_BYTES && !bytes.includes('<<<<<<<');
   return (canSkim ? skim(bytes) : parseEntries(new TextDecoder().decode(bytes))).sort(byId);
-}
-
-export function parseEntries(text: string): Entry[] {
-  return parseTranscript(text).flatMap(({ message }) => (message ? { id: message.id, message } : []));
-}
-
-export function byId(a: { id: string }, b: { id: string }): number {
-  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }
 
 /** Cuts after each closing id. The parser keeps no state past one, so each piece reads as it would in the whole. */

@@ -2,8 +2,8 @@ import * as z from 'zod';
 import { nextId } from '../../core/message-id.ts';
 import type { Message } from '../../core/message.ts';
 import { MOST_UNREAD } from '../../core/navigation-protocol.ts';
+import { byId } from '../../core/transcript-folder.ts';
 import type { Device } from '../device/device.ts';
-import { byId } from './entries.ts';
 import type { Transcripts } from './transcripts.ts';
 
 const FILE = 'read.json';

@@ -1,12 +1,8 @@
 import type { Message } from '../../core/message.ts';
-<<<<<<< Updated upstream
-=======
-import { messagesIn } from '../../core/transcript-folder.ts';
-import { parseTranscript } from '../../core/transcript.ts';
->>>>>>> Stashed changes
+import { parseEntries, type Entry } from '../../core/transcript-folder.ts';
 import { ifExists } from '../vault/files.ts';
 import { isSameStamp, stampOf, type Stamp, type Vault } from '../vault/vault.ts';
-import { entriesIn, parseEntries, type Entry } from './entries.ts';
+import { entriesIn } from './entries.ts';
 
 /** How many bytes of transcript stay parsed in memory. */
 const CACHE_BYTES = 48_000_000;
@@ -45,17 +41,10 @@ export class TranscriptFiles {
     if (!stamp) return [];
     const entries =
       cached && isSameStamp(cached.stamp, stamp)
-<<<<<<< Updated upstream
         ? cached.entries
         : (ifExists(() => entriesIn(this.#vault.readBytes(path))) ?? []);
     this.#keep(path, { stamp, entries });
     return entries;
-=======
-        ? cached.messages
-        : messagesIn(ifExists(() => this.#vault.read(path)) ?? '');
-    this.#keep(path, { stamp, messages });
-    return messages;
->>>>>>> Stashed changes
   }
 
   /** Appends formatted messages. Returns once they are on disk. */

@@ -1,6 +1,6 @@
 // The only module that may import gray-matter, which runs a note's `---js` block unless it is stopped.
 import matter from 'gray-matter';
-import { isAlias, isMap, isNode, isScalar, isSeq } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, stringify } from 'yaml';
 import {
   formatYaml,
   FRONTMATTER,
@@ -8,6 +8,7 @@ import {
   parseYaml,
   plainSpaces,
   readProperties,
+  splitNote,
   YamlFault,
   type Note,
 } from '../../core/frontmatter.ts';
