@@ -6,7 +6,7 @@ import type { Session } from '../../core/protocol.ts';
 const RELOAD_MS = 200;
 
 /** Calls `listener` with what a bridge knows of devices, now and as it changes. Returns a function that ends that. */
-export function followDevices(session: Session, listener: (devices: Devices) => void): () => void {
+function followDevices(session: Session, listener: (devices: Devices) => void): () => void {
   let timer: number | undefined;
   let isCurrent = true;
   const load = () => {
