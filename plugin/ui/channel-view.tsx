@@ -15,6 +15,7 @@ import { RoomBanners } from './room-banners.tsx';
 import { RoomDialog, type DialogName } from './room-dialogs.tsx';
 import { useUnread } from './unread.tsx';
 import { useId } from './use-id.ts';
+import { useShown } from './use-shown.ts';
 import { useTask } from './use-task.ts';
 import { useThreads } from './use-threads.ts';
 import type { Wish } from './wish.ts';
@@ -30,13 +31,13 @@ interface Props {
 
 /** The room, open at one channel or one of its threads. */
 export function ChannelView({ room, connection, channel, threadId, onChoose }: Props) {
-  const { wish, shown, connection: link } = useHost();
+  const { wish, connection: link } = useHost();
   const titleId = useId();
   const main = useRef<HTMLDivElement>(null);
   const session = connection.state === 'online' ? connection.session : undefined;
   const isAway = connection.state === 'online' && connection.away !== undefined;
   const bridge = isAway ? undefined : session;
-  const { threads, put } = useThreads(session, channel);
+  const { threads, isFresh, put } = useThreads(session, channel, threadId);
   const thread = threads?.find(({ id }) => id === threadId);
   const conversation = threadId ? `${channel.id}/${threadId}` : channel.id;
   const unread = useUnread(bridge);
@@ -58,7 +59,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
     hasArrived.current = true;
   };
   useEffect(() => {
-    if (!hasArrived.current || dialog || (threadId && !threads)) return;
+    if (!hasArrived.current || dialog || (threadId && !thread && !isFresh)) return;
     hasArrived.current = false;
     main.current?.querySelector('textarea')?.focus();
   });
@@ -75,7 +76,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
 
   useLayoutEffect(() => setDialog(undefined), [channel.id, channel.isMember]);
   useLayoutEffect(() => setSought(undefined), [conversation]);
-  useEffect(() => shown.set(conversation), [conversation]);
+  const shown = useShown(conversation);
   // The rest of a wish is granted once its conversation is drawn.
   const [granting, setGranting] = useState<Wish>();
   useEffect(
@@ -84,7 +85,8 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         if (!wished) return;
         wish.set(undefined);
         const [channel, thread] = wished.conversation?.split('/') ?? [];
-        if (channel) onChoose(channel, thread);
+        const hasFocus = main.current?.matches(':focus-within');
+        if (channel) (hasFocus && !wished.dialog ? arrive : onChoose)(channel, thread);
         setGranting({ ...wished });
       }),
     [],
@@ -107,7 +109,8 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         onNew={isAway ? undefined : () => setDialog('new-channel')}
         onAllThreads={() => setDialog('threads')}
       />
-      <div class="vr-main" ref={main} onFocusIn={() => shown.value === conversation || shown.set(conversation)}>
+      <div class="vr-main" ref={main} onFocusIn={shown.claim}>
+        <span ref={shown.ref} />
         <Header
           model={room.model}
           unread={unread}
@@ -140,7 +143,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         ) : (
           <>
             {!channel.isMember && <JoinPrompt key={channel.id} channel={channel} person={room.person} />}
-            {threads && (
+            {isFresh && (
               <EmptyState icon={MessageSquare} title="This conversation is no longer here">
                 <p>Its folder was renamed, moved or deleted.</p>
                 <button type="button" onClick={() => onChoose(channel.id)}>

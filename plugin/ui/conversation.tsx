@@ -4,6 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState, Session } from '../../core/protocol.ts';
+import { oneLine } from '../../core/text.ts';
 import { Banner } from './banner.tsx';
 import { Composer } from './composer.tsx';
 import { sessionOf } from './connection.ts';
@@ -24,6 +25,8 @@ import { useTask } from './use-task.ts';
 import { VirtualList, type ListHandle } from './virtual-list.tsx';
 
 const ANNOUNCED_CHARACTERS = 1000;
+/** So many characters of a thread's title fit the composer in a sidebar. */
+const PLACEHOLDER_TITLE = 20;
 
 interface Props {
   room: RoomState;
@@ -165,13 +168,13 @@ export function Conversation(props: Props) {
         {action.error && <Banner tone="error">{action.error}</Banner>}
         {children}
         {channel.archived ? (
-          <Banner tone="warning" action={{ label: 'Restore', run: restore }}>
+          <Banner tone="warning" action={bridge && { label: 'Restore', run: restore }}>
             This channel is archived, and read-only.
           </Banner>
         ) : (
           <Composer
             conversation={conversation}
-            placeholder={`Message #${channel.name}${thread ? ` › ${thread.title}` : ''}`}
+            placeholder={`Message #${channel.name}${thread ? ` › ${oneLine(thread.title, PLACEHOLDER_TITLE)}` : ''}`}
             onSend={post}
           />
         )}

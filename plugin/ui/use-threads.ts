@@ -5,9 +5,12 @@ import type { Session } from '../../core/protocol.ts';
 /** A sync or a busy thread brings many events. The list is read once in this time. */
 const RELOAD_MS = 100;
 
-/** A channel's threads, kept current; undefined until they are known. `put` shows one ahead of the next reading. */
-export function useThreads(session: Session | undefined, { id, isMember }: ChannelState) {
-  const [known, setKnown] = useState<{ channel: string; threads: Thread[] }>();
+/**
+ * A channel's threads, kept current; undefined until they are known. `isFresh` once they were read after the thread
+ * `wanted` was chosen, so that a missing one is really gone. `put` shows one ahead of the next reading.
+ */
+export function useThreads(session: Session | undefined, { id, isMember }: ChannelState, wanted: string) {
+  const [known, setKnown] = useState<{ channel: string; threads: Thread[]; wanted?: string }>();
   useEffect(() => {
     if (!session || !isMember) return;
     let timer: number | undefined;
@@ -16,7 +19,7 @@ export function useThreads(session: Session | undefined, { id, isMember }: Chann
       timer = undefined;
       // What fails here fails for the channel's history too, which shows the cause.
       session.request('threads', { channel: id }).then(
-        ({ threads }) => isCurrent && setKnown({ channel: id, threads }),
+        ({ threads }) => isCurrent && setKnown({ channel: id, threads, wanted }),
         () => undefined,
       );
     };
@@ -30,9 +33,9 @@ export function useThreads(session: Session | undefined, { id, isMember }: Chann
       window.clearTimeout(timer);
       unsubscribe();
     };
-  }, [session, id, isMember]);
+  }, [session, id, isMember, wanted]);
   const threads = isMember && known?.channel === id ? known.threads : undefined;
   const put = (thread: Thread) =>
     setKnown({ channel: id, threads: [thread, ...(threads ?? []).filter((one) => one.id !== thread.id)] });
-  return { threads, put };
+  return { threads, isFresh: threads !== undefined && known?.wanted === wanted, put };
 }
