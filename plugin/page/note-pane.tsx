@@ -9,6 +9,7 @@ import { sessionOf } from '../ui/connection.ts';
 import { HostContext, useHost, type Host } from '../ui/host.ts';
 import { IconButton } from '../ui/icon.tsx';
 import { Markdown, PAGE_CHARACTERS } from '../ui/markdown/markdown.tsx';
+import { SourceContext } from '../ui/markdown/vault-image.tsx';
 import { useStore, type Store } from '../ui/store.ts';
 import { readableNote } from './note-text.ts';
 
@@ -75,7 +76,11 @@ function OpenPane({ link, trail }: { link: Wikilink; trail: Store<Trail> }) {
       </div>
       <HostContext.Provider value={host}>
         {opened && 'error' in opened && <Banner tone="error">{opened.error}</Banner>}
-        {note && <NoteBody key={opened} note={note} anchor={opened?.link.anchor} />}
+        {note && (
+          <SourceContext.Provider value={note.path}>
+            <NoteBody key={opened} note={note} anchor={opened?.link.anchor} />
+          </SourceContext.Provider>
+        )}
       </HostContext.Provider>
     </aside>
   );
@@ -90,7 +95,15 @@ function NoteBody({ note: { path, text }, anchor }: { note: Result<'note'>; anch
   const isCited = before.trim() !== '';
   const [showsStart, setShowsStart] = useState(before.length <= PAGE_CHARACTERS);
   useLayoutEffect(() => {
-    if (isCited) target.current?.scrollIntoView();
+    const body = target.current?.parentElement;
+    if (!isCited || !body) return;
+    // A long note is drawn over several frames, and the cited place is held until that is done.
+    const observer = new ResizeObserver(() => {
+      target.current?.scrollIntoView();
+      if (!body.querySelector('.vr-undrawn')) observer.disconnect();
+    });
+    for (const child of body.children) observer.observe(child);
+    return () => observer.disconnect();
   }, []);
   return (
     <div class="note-body" tabIndex={0}>

@@ -1,13 +1,16 @@
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
+import { useHost } from './host.ts';
 import { Markdown } from './markdown/markdown.tsx';
 import { MessageFrame } from './message-frame.tsx';
 import type { Offer } from './offers.ts';
+import { ReplyActions } from './reply-actions.tsx';
 import { ReplyDetails } from './reply-details.tsx';
 import { OutcomeView } from './review/outcome-view.tsx';
 import { isOutcome, type Outcomes } from './review/outcomes.ts';
 import { ReplyChanges } from './review/reply-changes.tsx';
+import { useStore } from './store.ts';
 import { Unanswered } from './unanswered.tsx';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -24,6 +27,7 @@ interface Props {
 
 export function MessageView({ message, agents, offer, outcomes, onRetry }: Props) {
   const { kind, text, meta } = message;
+  const connection = useStore(useHost().connection);
   if (isOutcome(message)) return <OutcomeView event={message} time={formatTime(meta.at)} />;
   // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
   const isImported = meta.origin === 'import';
@@ -33,27 +37,34 @@ export function MessageView({ message, agents, offer, outcomes, onRetry }: Props
       {asked ? `Ask ${NAMES.format(asked)}` : offer.label}
     </button>
   );
+  const author = authorName(message, agents);
+  const isReply = kind === 'agent' || kind === 'subagent';
+  const { re, cut } = meta;
+  const mayAskAgain = kind === 'agent' && re && !offer && connection.state === 'online' && !connection.away;
   const heading = (
     <>
       <time dateTime={meta.at}>{formatTime(meta.at)}</time>
       {button && kind === 'person' && !isImported && <Unanswered waitsFor={offer?.waitsFor}>{button}</Unanswered>}
       <span class="vr-message-actions">
         {isImported && button}
-        <CopyButton text={text} label="Copy" />
+        {!isReply && <CopyButton text={text} label="Copy" />}
       </span>
     </>
   );
   return (
-    <MessageFrame kind={kind} author={authorName(message, agents)} heading={heading}>
+    <MessageFrame kind={kind} author={author} heading={heading}>
       <Markdown text={text} />
-      {(meta.files ?? meta.suggestions) && <ReplyChanges reply={message} outcomes={outcomes} />}
-      <ReplyDetails meta={meta} />
-      {button && kind !== 'person' && (
+      {(meta.files ?? meta.changes ?? meta.suggestions) && <ReplyChanges reply={message} outcomes={outcomes} />}
+      {(cut ?? (button && kind !== 'person')) && (
         <div class="vr-message-foot">
+          {cut && <span class="vr-cut">{cut === 'stopped' ? 'Stopped' : 'Cut off at the model’s output limit'}</span>}
           {button}
           {asked && <span>It was not typed here, so it waits for you.</span>}
         </div>
       )}
+      <ReplyDetails meta={meta}>
+        {isReply && <ReplyActions text={text} author={author} onAgain={mayAskAgain ? () => onRetry(re) : undefined} />}
+      </ReplyDetails>
     </MessageFrame>
   );
 }

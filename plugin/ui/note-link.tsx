@@ -11,7 +11,14 @@ export function NoteLink({ link, children }: { link: Wikilink; children: Compone
     host.openNote(link, click);
   };
   return (
-    <a class="vr-note-link" href="#" title={link.target} onClick={open} onAuxClick={open}>
+    <a
+      class="vr-note-link"
+      href="#"
+      title={host.reading ? undefined : link.target}
+      onClick={open}
+      onAuxClick={open}
+      onMouseOver={(hover) => host.reading?.preview(link, hover, hover.currentTarget)}
+    >
       {children}
     </a>
   );

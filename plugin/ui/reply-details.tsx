@@ -1,27 +1,109 @@
-import { REASONS, type Meta, type Usage } from '../../core/message.ts';
+import { Check, ChevronRight, LoaderCircle, X } from 'lucide';
+import type { ComponentChildren } from 'preact';
+import { useState } from 'preact/hooks';
+import { REASONS, type Meta, type Step, type Usage } from '../../core/message.ts';
 import { formatCost } from '../../core/money.ts';
+import { baseName, withoutMd } from '../../core/paths.ts';
+import { Icon } from './icon.tsx';
+import { NoteLink } from './note-link.tsx';
 
-/** The line under a reply: whether it is whole, why its agent answered, and what it took. */
-export function ReplyDetails({ meta: { cut, model, usage, why, confidence } }: { meta: Meta }) {
+interface Props {
+  meta: Partial<Meta>;
+  /** What the agent is doing now, while the reply is live. */
+  activity?: string;
+  /** What shares the fold's line. */
+  children?: ComponentChildren;
+}
+
+/** The fold under a reply: what its agent called, recalled and saved, why it answered, and what that took. */
+export function ReplyDetails({ meta, activity, children }: Props) {
+  const { steps = [], recalled = [], remembered = [], model, usage, why, confidence } = meta;
+  const [isOpen, setOpen] = useState(false);
+  const failures = steps.filter(({ failed }) => failed !== undefined).length;
   const reason = Object.entries(REASONS).find(([name]) => name === why)?.[1];
-  const sureness = confidence === undefined ? '' : ` (${Math.round(confidence * 100)}%)`;
-  const facts = [
-    reason && reason + sureness,
-    model,
-    usage && formatTokens(usage),
-    usage?.cost && formatCost(usage.cost),
-  ].filter(Boolean);
-  if (!cut && facts.length === 0) return null;
+  const cost = usage?.cost ? formatCost(usage.cost) : undefined;
+  const counts = [
+    steps.length > 0 &&
+      `${steps.length} tool ${steps.length === 1 ? 'call' : 'calls'}${failures > 0 ? `, ${failures} failed` : ''}`,
+    recalled.length > 0 && `${recalled.length} recalled`,
+    remembered.length > 0 && `${remembered.length} remembered`,
+  ];
+  const summary = joined([joined(counts) || model, cost]) || reason;
+  if (!summary && !children) return null;
+
+  const rows: [name: string, content: ComponentChildren][] = [
+    ['Tools', steps.length > 0 && <Steps steps={steps} activity={activity} />],
+    ['Recalled', recalled.length > 0 && <Memories paths={recalled} />],
+    ['Remembered', remembered.length > 0 && <Memories paths={remembered} />],
+    ['Why', reason && reason + (confidence === undefined ? '' : ` (${Math.round(confidence * 100)}%)`)],
+    ['Model', joined([model, usage && formatTokens(usage), cost])],
+  ];
   return (
-    <div class="vr-message-foot">
-      {cut && <span class="vr-cut">{cut === 'stopped' ? 'Stopped' : 'Cut off at the model’s output limit'}</span>}
-      {facts.length > 0 && <span>{facts.join(' · ')}</span>}
-    </div>
+    <>
+      <div class="vr-message-foot vr-reply-foot">
+        {summary && (
+          <button type="button" class="vr-fold" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+            <span class="vr-chevron">
+              <Icon icon={ChevronRight} />
+            </span>
+            <span>{summary}</span>
+          </button>
+        )}
+        {children}
+      </div>
+      {isOpen && (
+        <dl class="vr-details">
+          {rows
+            .filter(([, content]) => content)
+            .map(([name, content]) => (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{content}</dd>
+              </div>
+            ))}
+        </dl>
+      )}
+    </>
   );
+}
+
+function Steps({ steps, activity }: { steps: Step[]; activity?: string }) {
+  return (
+    <ol>
+      {steps.map(({ tool, text, failed }, place) => (
+        <li data-failed={failed !== undefined} title={tool}>
+          <Icon
+            icon={failed !== undefined ? X : activity === text && place === steps.length - 1 ? LoaderCircle : Check}
+          />
+          <span>
+            {text}
+            {failed !== undefined && <small>{failed === '' ? 'Failed' : `Failed: ${failed}`}</small>}
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Memories({ paths }: { paths: string[] }) {
+  return (
+    <ul>
+      {paths.map((path) => (
+        <li>
+          <NoteLink link={{ target: path }}>{withoutMd(baseName(path))}</NoteLink>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function joined(facts: (string | false | undefined)[]): string {
+  return facts.filter(Boolean).join(' · ');
 }
 
 /** Empty when the server counted nothing. */
 function formatTokens({ input, output, cacheRead = 0, cacheWrite = 0 }: Usage): string {
   const read = input + cacheRead + cacheWrite;
-  return read + output > 0 ? `${read.toLocaleString()} tokens in, ${output.toLocaleString()} out` : '';
+  const cached = cacheRead > 0 ? ` (${cacheRead.toLocaleString()} cached)` : '';
+  return read + output > 0 ? `${read.toLocaleString()} tokens in${cached}, ${output.toLocaleString()} out` : '';
 }

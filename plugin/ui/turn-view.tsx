@@ -4,6 +4,7 @@ import type { LiveTurn, RoomState } from '../../core/protocol.ts';
 import { Icon } from './icon.tsx';
 import { Markdown } from './markdown/markdown.tsx';
 import { MessageFrame } from './message-frame.tsx';
+import { ReplyDetails } from './reply-details.tsx';
 
 interface Props {
   turn: LiveTurn;
@@ -13,7 +14,7 @@ interface Props {
 }
 
 /** A reply that is being written. */
-export function TurnView({ turn: { agent, text, activity }, agents, isOnline, onStop }: Props) {
+export function TurnView({ turn: { agent, text, activity, steps }, agents, isOnline, onStop }: Props) {
   const doing = activity ?? (text === '' ? 'Thinking…' : 'Writing…');
   return (
     <MessageFrame
@@ -21,7 +22,8 @@ export function TurnView({ turn: { agent, text, activity }, agents, isOnline, on
       author={agents.find(({ id }) => id === agent)?.name ?? (agent === ROOM ? 'Vaultroom' : agent)}
       isLive
     >
-      <Markdown text={text} />
+      <Markdown text={text} isLive />
+      <ReplyDetails meta={{ steps }} activity={activity} />
       <div class="vr-activity">
         <Icon icon={LoaderCircle} />
         <span>{isOnline ? doing : 'Waiting for the bridge…'}</span>

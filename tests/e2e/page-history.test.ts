@@ -97,10 +97,12 @@ describe.skipIf(!CHROMIUM)('a long conversation on the page', () => {
     const page = await openPage((await vault.serve()).url);
     const last = messages(page, 'person').filter({ hasText: 'A word or two.' });
     const drawn = async () => (await last.textContent()).length;
+    await last.waitFor();
+    await eventually(() => page.locator('.vr-undrawn').count()).toBe(0);
     expect(await drawn()).toBeLessThan(50_000);
     const rows = await scrollBy(page, 0);
     await last.getByRole('button', { name: /^Show more/ }).click();
-    expect(await drawn()).toBeGreaterThan(80_000);
+    await eventually(drawn).toBeGreaterThan(80_000);
     expectMoved(rows, await scrollBy(page, 0), 0);
 
     await scrollBy(page, -1e7);

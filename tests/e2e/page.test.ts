@@ -53,6 +53,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
     reply.next();
     const answer = messages(page, 'agent');
     expect(await answer.locator('.vr-markdown').innerText()).toBe('It cost €1,240: Lisbon.');
+    await button(answer, '2 tool calls · 1 remembered').click();
     expect(await answer.innerText()).toContain('local/test · 300 tokens in, 60 out');
     expect(transcript(vault.folder)).toContain('> It cost **€1,240**');
 
@@ -64,7 +65,9 @@ describe.skipIf(!CHROMIUM)('the page', () => {
 
     const pane = page.getByRole('complementary');
     await answer.getByRole('link', { name: 'Lisbon', exact: true }).click();
-    expect((await pane.getByRole('heading', { name: 'Costs' }).boundingBox()).y).toBeLessThan(150);
+    await eventually(async () => (await pane.getByRole('heading', { name: 'Costs' }).boundingBox()).y).toBeLessThan(
+      150,
+    );
     expect(await pane.innerText()).not.toMatch(/by-rail|\^total/);
     await answer.getByRole('link', { name: 'lisbon-budget' }).click();
     await pane.getByText('It was €1,240.').waitFor();

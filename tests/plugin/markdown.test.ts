@@ -2,15 +2,16 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { renderTree } from '../../plugin/ui/markdown/nodes.tsx';
 import { definitionsIn, parseMarkdown, withDefinitions } from '../../plugin/ui/markdown/parse.ts';
-import { piecesOf } from '../../plugin/ui/markdown/pieces.ts';
+import { codeChunksOf, piecesOf } from '../../plugin/ui/markdown/pieces.ts';
 
 /** The Preact nodes in a short notation: `tag(children)`, with a link's address, a note's target or a block's code. */
 function outline(node) {
   if (Array.isArray(node)) return node.map(outline).join('');
   if (typeof node !== 'object' || node === null) return node || '';
-  const { href, link, text, children } = node.props;
-  const place = href ?? (link && [link.target, link.anchor].filter(Boolean).join('#'));
-  return `${node.type.name ?? node.type}${place ? `<${place}>` : ''}(${text ?? outline(children)})`;
+  const { href, link, text, tex, target, label, type, fold, title, children } = node.props;
+  if (fold !== undefined) return `Callout<${type}${fold}>(${outline(title)}: ${outline(children)})`;
+  const place = href ?? target ?? (link && [link.target, link.anchor].filter(Boolean).join('#'));
+  return `${node.type.name ?? node.type}${place ? `<${place}>` : ''}(${text ?? tex ?? label ?? outline(children)})`;
 }
 const tree = (text) => renderTree(parseMarkdown(text));
 const elements = (node) =>
@@ -23,11 +24,28 @@ test.each([
   ['![cat](https://example.com/c.png)', 'p(a<https://example.com/c.png>(Image: cat))'],
   ['a <b onclick="x">c</b>', 'p(a span(<b onclick="x">)cspan(</b>))'],
   ['[[My _draft_ *1*#Top]]', 'p(NoteLink<My _draft_ *1*#Top>(My _draft_ *1* › Top))'],
-  ['**[[a/b#^c|d]]** ![[e.png]]', 'p(strong(NoteLink<a/b#^c>(d)) NoteLink<e.png>(e.png))'],
+  ['**[[a/b#^c|d]]** ![[e.png]]', 'p(strong(NoteLink<a/b#^c>(d)) VaultImage<e.png>())'],
   ['`[[a]]` \\[[b]] [[1]](https://example.com)', 'p(code([[a]]) [[b]] a<https://example.com>([1]))'],
   ['    x = [[1, 2]]', 'CodeBlock(x = [[1, 2]])'],
   ['[[a]] \uE0000\uE001', 'p(NoteLink<a>(a) \uE0000\uE001)'],
   ['h|i\n-|-\n[[a|b]]|[[c\\|d]]', 'div(table(thead(tr(th(h)th(i)))tbody(tr(td(NoteLink<a>(b))td(NoteLink<c>(d))))))'],
+  ['$5 and $10, $5-$10\n5$ or 6$\n$ x $\n\\$x$', 'p($5 and $10, $5-$10\n5$ or 6$\n$ x $\n$x$)'],
+  [
+    '$5 for $a_1 * b_2$ and \\(c\\), not `$d$` or \\[1\\]',
+    'p($5 for Maths(a_1 * b_2) and Maths(c), not code($d$) or [1])',
+  ],
+  ['So\n$$\\begin{x}\n- a\n\n=\n\\end{x}$$\nholds', 'p(SoMaths(\\begin{x}\n- a\n\n=\n\\end{x})holds)'],
+  ['> $$\n> a > b\n> $$', 'blockquote(p(Maths(\na > b\n)))'],
+  ['h|i\n-|-\n$|x|$|a<br>b', 'div(table(thead(tr(th(h)th(i)))tbody(tr(td(Maths(|x|))td(abr()b)))))'],
+  ['- a\n  ```sh\n  echo $$\n  kill $$\n  ```', 'ul(li(p(a)CodeBlock(echo $$\nkill $$)))'],
+  ['==a **b**== c == d == e \\==f== g === h', 'p(mark(a strong(b)) c == d == e ==f== g === h)'],
+  ['> [!TIP]- A *b*\n> c\n>\n> d', 'Callout<tip->(A em(b): p(c)p(d))'],
+  ['> [!note]\n> > [!bug] x', 'Callout<note>(Note: Callout<bug>(x: ))'],
+  [
+    '![[a b.PNG|300]] ![m|20x10](../c%20d.jpg) ![[Note]]',
+    'p(VaultImage<a b.PNG>(300) VaultImage<../c d.jpg>(m|20x10) NoteLink<Note>(Note))',
+  ],
+  ['![a](//example.com/a.png) ![b](data:image/png,b.png) ![c](app://x/c.png)', 'p(Image: a Image: b Image: c)'],
 ])('draws %j', (text, expected) => {
   expect(outline(tree(text))).toBe(expected);
 });
@@ -71,14 +89,14 @@ const SCRAPS = [
     'javascript:',
     'data:',
   ],
-  ...['https://example.com', '[[a]]', '[x] ', '\uE000', '😀'],
+  ...['https://example.com', '[[a]]', '[x] ', '$', '$$', '==', '[!a]', '.png', '\uE000', '😀'],
 ];
 const markdown = (...more) =>
   fc.array(fc.constantFrom(...SCRAPS, ...more), { maxLength: 60, size: 'max' }).map((scraps) => scraps.join(''));
 
 test('any text becomes only listed elements, and only web and mail links', async () => {
   const ALLOWED =
-    /^(p|h\d|em|strong|del|blockquote|[ou]l|li|input|div|table|t(head|body|[rhd])|code|span|[bh]r|a|NoteLink|CodeBlock)$/;
+    /^(p|h\d|em|strong|del|blockquote|[ou]l|li|input|div|table|t(head|body|[rhd])|code|span|[bh]r|a|sup|mark|NoteLink|CodeBlock|Maths|Callout|VaultImage)$/;
   await fc.assert(
     fc.property(markdown(), (text) => {
       for (const { type, props } of elements(tree(text))) {
@@ -131,6 +149,15 @@ test('a long table stays a table, and a long list keeps its numbers', () => {
   expect(lists.length).toBeGreaterThan(1);
   expect(lists.flatMap(({ props }) => props.children.map((_, place) => props.start + place)).join('\n')).toBe(
     lines(String),
+  );
+});
+
+test('code is coloured in chunks that join up to it', async () => {
+  await fc.assert(
+    fc.property(markdown('x'.repeat(2500), '\n'.repeat(100)), (code) => {
+      expect(codeChunksOf(code).join('')).toBe(code);
+      expect(codeChunksOf(code).every((chunk) => chunk.length <= 2000)).toBe(true);
+    }),
   );
 });
 

@@ -1,14 +1,18 @@
-import { useMemo, useState } from 'preact/hooks';
-import { CodeBlock, renderTree } from './nodes.tsx';
+import { useCallback, useMemo, useState } from 'preact/hooks';
+import { CodeBlock } from './code-block.tsx';
+import { Gradual, PaceContext } from './gradual.tsx';
+import { renderTree } from './nodes.tsx';
 import { definitionsIn, parseMarkdown, withDefinitions } from './parse.ts';
 import { piecesOf, type Piece } from './pieces.ts';
 
 /** How many characters are drawn at first, and how many more at each Show more. */
 export const PAGE_CHARACTERS = 40_000;
 const PAGE_PIECES = 400;
+/** A text up to this length never waits for a frame. */
+const SHORT = 300;
 
 /** Text from a person, a note or a model. Nothing in it runs or loads. */
-export function Markdown({ text }: { text: string }) {
+export function Markdown({ text, isLive = false }: { text: string; isLive?: boolean }) {
   const [pages, setPages] = useState(1);
   return useMemo(() => {
     const pieces: Piece[] = [];
@@ -21,9 +25,15 @@ export function Markdown({ text }: { text: string }) {
     const definitions = new Map(pieces.flatMap(({ kind, text }) => (kind === 'markdown' ? definitionsIn(text) : [])));
     return (
       <div class="vr-markdown">
-        {pieces.map(({ kind, text }) => (
-          <PieceView kind={kind} text={kind === 'markdown' ? withDefinitions(text, definitions) : text} />
-        ))}
+        <PaceContext.Provider value={text.length <= SHORT ? 'at-once' : isLive ? 'live' : 'gradual'}>
+          {pieces.map(({ kind, text, language }) => (
+            <PieceView
+              kind={kind}
+              language={language}
+              text={kind === 'markdown' ? withDefinitions(text, definitions) : text}
+            />
+          ))}
+        </PaceContext.Provider>
         {isCut && (
           <button type="button" aria-expanded={false} onClick={() => setPages(pages + 1)}>
             Show more ({(text.length - (pieces.at(-1)?.end ?? 0)).toLocaleString()} characters left)
@@ -31,12 +41,14 @@ export function Markdown({ text }: { text: string }) {
         )}
       </div>
     );
-  }, [text, pages]);
+  }, [text, pages, isLive]);
 }
 
-function PieceView({ kind, text }: Omit<Piece, 'end'>) {
-  return useMemo(() => {
-    if (kind === 'code') return <CodeBlock text={text} />;
-    return kind === 'plain' ? <p>{text}</p> : <>{renderTree(parseMarkdown(text))}</>;
-  }, [kind, text]);
+function PieceView({ kind, text, language }: Omit<Piece, 'end'>) {
+  const draw = useCallback(() => {
+    if (kind === 'code') return <CodeBlock text={text} language={language} />;
+    return kind === 'plain' ? <p>{text}</p> : renderTree(parseMarkdown(text));
+  }, [kind, text, language]);
+  // A code block has parts of its own, which carry its weight.
+  return useMemo(() => <Gradual source={text} draw={draw} isFrame={kind === 'code'} />, [draw]);
 }

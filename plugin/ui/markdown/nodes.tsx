@@ -1,18 +1,27 @@
 // The allow-list: each element that Markdown can become is written here, and no attribute but a checked `href` takes
 // its value from the text. Obsidian's own renderer would load remote images and run other plugins' processors.
-import type { Nodes, Parents, Table } from 'mdast';
+import type { Blockquote, Image, ImageReference, Nodes, RootContent, Table } from 'mdast';
 import { h, type ComponentChildren } from 'preact';
+import { imageTypeOf } from '../../../core/reply-protocol.ts';
 import { parseNoteUrl, parseWikilink } from '../../../core/wikilink.ts';
-import { CopyButton } from '../copy-button.tsx';
 import { NoteLink } from '../note-link.tsx';
+import { Callout } from './callout.tsx';
+import { CodeBlock } from './code-block.tsx';
+import { Maths } from './maths.tsx';
 import type { Parsed } from './parse.ts';
+import { calloutOf, withHighlights, type Highlight } from './syntax.ts';
+import { VaultImage } from './vault-image.tsx';
 
 const DEEPEST = 60;
+const BLOCK_MATHS = /^(?:\$\$|\\\[)/;
+
+type Linking = { url: string } | { identifier: string };
 
 interface Scope extends Pick<Parsed, 'split'> {
   urls: Map<string, string>;
   depth: number;
   isInLink: boolean;
+  isQuoted?: boolean;
 }
 
 export function renderTree({ root, split }: Parsed): ComponentChildren {
@@ -21,27 +30,18 @@ export function renderTree({ root, split }: Parsed): ComponentChildren {
   return renderChildren(root, { split, urls, depth: 0, isInLink: false });
 }
 
-export function CodeBlock({ text }: { text: string }) {
-  return (
-    <div class="vr-code">
-      <pre>
-        <code>{text}</code>
-      </pre>
-      <CopyButton text={text} label="Copy code" />
-    </div>
+function renderChildren(parent: { children: RootContent[] }, scope: Scope): ComponentChildren {
+  const inner = { ...scope, depth: scope.depth + 1 };
+  return withHighlights(parent.children).map((child) =>
+    inner.depth > DEEPEST ? textOf(child, scope) : renderNode(child, inner),
   );
 }
 
-function renderChildren(parent: Parents, scope: Scope): ComponentChildren {
-  const inner = { ...scope, depth: scope.depth + 1 };
-  return parent.children.map((child) => (inner.depth > DEEPEST ? textOf(child, scope) : renderNode(child, inner)));
-}
-
-function renderNode(node: Nodes, scope: Scope): ComponentChildren {
+function renderNode(node: Nodes | Highlight, scope: Scope): ComponentChildren {
   const children = () => 'children' in node && renderChildren(node, scope);
   switch (node.type) {
     case 'text':
-      return scope.split(node.value).map((part, place) => (place % 2 && !scope.isInLink ? renderHeld(part) : part));
+      return renderText(node.value, scope);
     case 'paragraph':
       return <p dir="auto">{children()}</p>;
     case 'heading':
@@ -53,7 +53,9 @@ function renderNode(node: Nodes, scope: Scope): ComponentChildren {
     case 'delete':
       return <del>{children()}</del>;
     case 'blockquote':
-      return <blockquote dir="auto">{children()}</blockquote>;
+      return renderQuote(node, scope);
+    case 'highlight':
+      return <mark>{children()}</mark>;
     case 'list':
       return node.ordered ? <ol start={node.start ?? 1}>{children()}</ol> : <ul>{children()}</ul>;
     case 'listItem':
@@ -67,11 +69,12 @@ function renderNode(node: Nodes, scope: Scope): ComponentChildren {
     case 'table':
       return renderTable(node, scope);
     case 'code':
-      return <CodeBlock text={textOf(node, scope)} />;
+      return <CodeBlock text={textOf(node, scope)} language={node.lang ?? ''} />;
     case 'inlineCode':
       return <code>{textOf(node, scope)}</code>;
     case 'html':
-      return <span class="vr-plain">{textOf(node, scope)}</span>;
+      // The one way to break a line in a table's cell.
+      return /^<br ?\/?>$/i.test(node.value) ? <br /> : <span class="vr-plain">{textOf(node, scope)}</span>;
     case 'break':
       return <br />;
     case 'thematicBreak':
@@ -81,13 +84,13 @@ function renderNode(node: Nodes, scope: Scope): ComponentChildren {
       return renderLink(node, renderChildren(node, { ...scope, isInLink: true }), scope);
     case 'image':
     case 'imageReference':
-      return renderLink(node, node.alt ? `Image: ${scope.split(node.alt).join('')}` : 'Image', scope);
+      return renderImage(node, scope);
     case 'footnoteReference':
-      return `[^${node.label}]`;
+      return <sup>[{node.label}]</sup>;
     case 'footnoteDefinition':
       return (
         <div class="vr-footnote">
-          [^{node.label}]<div>{children()}</div>
+          [{node.label}]<div>{children()}</div>
         </div>
       );
     default:
@@ -95,15 +98,65 @@ function renderNode(node: Nodes, scope: Scope): ComponentChildren {
   }
 }
 
-function renderHeld(source: string): ComponentChildren {
-  if (!source.endsWith(']]')) return source;
+/** Text with its wikilinks and maths. A formula on lines of its own brings its own breaks. */
+function renderText(value: string, scope: Scope): ComponentChildren {
+  const parts = scope.split(value);
+  return parts.map((part, place) => {
+    if (place % 2) return renderHeld(part, scope);
+    const start = BLOCK_MATHS.test(parts[place - 1] ?? '') ? part.trimStart() : part;
+    return BLOCK_MATHS.test(parts[place + 1] ?? '') ? start.trimEnd() : start;
+  });
+}
+
+function renderHeld(source: string, scope: Scope): ComponentChildren {
+  if (source === '\\=') return '=';
+  if (/^[$\\]/.test(source)) {
+    const edge = /^\$[^$]/.test(source) ? 1 : 2;
+    const tex = source.slice(edge, -edge);
+    return (
+      <Maths
+        source={source}
+        tex={scope.isQuoted ? tex.replace(/\n[\t >]*/g, '\n') : tex}
+        isBlock={BLOCK_MATHS.test(source)}
+      />
+    );
+  }
+  if (scope.isInLink || !source.endsWith(']]')) return source;
   const link = parseWikilink(source.slice(source.indexOf('[') + 2, -2));
+  if (source.startsWith('!') && imageTypeOf(link.target))
+    return <VaultImage target={link.target} label={link.label ?? ''} />;
   const label = link.label ?? [link.target, link.anchor].filter(Boolean).join(' › ');
   return label === '' ? source : <NoteLink link={link}>{label}</NoteLink>;
 }
 
-function renderLink(node: { url: string } | { identifier: string }, label: ComponentChildren, scope: Scope) {
-  const url = scope.split('url' in node ? node.url : (scope.urls.get(node.identifier) ?? '')).join('');
+function renderQuote(quote: Blockquote, outer: Scope) {
+  const scope = { ...outer, isQuoted: true };
+  const callout = calloutOf(quote);
+  if (!callout) return <blockquote dir="auto">{renderChildren(quote, scope)}</blockquote>;
+  const { type, fold, title, body } = callout;
+  // A title that folds is a button, which cannot hold a link.
+  const heading = renderChildren({ children: title }, { ...scope, isInLink: fold !== '' });
+  return (
+    <Callout type={type} fold={fold} title={heading}>
+      {renderChildren({ children: body }, scope)}
+    </Callout>
+  );
+}
+
+/** Only the vault's images are shown. Any other is a link: loading it would tell its server whatever its address holds. */
+function renderImage(node: Image | ImageReference, scope: Scope) {
+  const alt = scope.split(node.alt ?? '').join('');
+  const { target = '' } = (!scope.isInLink && parseNoteUrl(urlOf(node, scope))) || {};
+  if (imageTypeOf(target)) return <VaultImage target={target} label={alt} />;
+  return renderLink(node, alt ? `Image: ${alt}` : 'Image', scope);
+}
+
+function urlOf(node: Linking, scope: Scope): string {
+  return scope.split('url' in node ? node.url : (scope.urls.get(node.identifier) ?? '')).join('');
+}
+
+function renderLink(node: Linking, label: ComponentChildren, scope: Scope) {
+  const url = urlOf(node, scope);
   const note = scope.isInLink ? undefined : parseNoteUrl(url);
   if (note && /\.\w+$/.test(note.target)) return <NoteLink link={note}>{label}</NoteLink>;
   if (scope.isInLink || !/^(?:https?:\/\/|mailto:)/i.test(url)) return label;
@@ -132,7 +185,7 @@ function renderTable({ children: rows, align }: Table, scope: Scope) {
   );
 }
 
-function textOf(node: Nodes, scope: Scope): string {
+function textOf(node: Nodes | Highlight, scope: Scope): string {
   if ('value' in node) return scope.split(node.value).join('');
   return 'children' in node ? node.children.map((child) => textOf(child, scope)).join('') : '';
 }

@@ -6,8 +6,20 @@ import { WIKILINK } from '../../../core/wikilink.ts';
 
 const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false }).freeze();
 
-/** A wikilink that is neither escaped nor the text of a Markdown link, or a character that would pass for a stand-in. */
-const HELD = new RegExp(`\\\\[^\\uE000]|${WIKILINK.source}(?!\\(https?:)|\\uE000`, 'g');
+const MATHS = [
+  /\$\$(?:\\[^`]|[^\\`$]|\$(?!\$))+\$\$/,
+  // As in Obsidian: no space inside either dollar, and no digit after the last, so that "$5 and $10" is money.
+  /\$(?!\s)(?:\\.|[^\\$`\n])*?(?:\\\S|[^\s\\$`])\$(?!\d)/,
+  // Many models write TeX's own brackets. Without the spaces, `\[1\]` is an escaped [1].
+  /\\\([^`\n]+?\\\)|\\\[\s[^`]+?\s\\\]/,
+];
+/** A fenced block in a list or quote, or an escape. These are matched only to be passed over. */
+const PASSED = /(^[\t >]*(?<fence>`{3,}(?!.*`)|~{3,})[^]*?(?:\k<fence>|(?![^]))|\\[^=\uE000])/;
+/** Maths, a wikilink that is not the text of a Markdown link, an escaped `=`, or what would pass for a stand-in. */
+const HELD = new RegExp(
+  [...[...MATHS, PASSED].map(({ source }) => source), `${WIKILINK.source}(?!\\(https?:)`, '\\\\=|\\uE000'].join('|'),
+  'gm',
+);
 const STAND_IN = /\uE000(\d+)\uE001/;
 
 export interface Parsed {
@@ -17,13 +29,14 @@ export interface Parsed {
 }
 
 /**
- * Wikilinks are held back from the parser, which would read the `_` and `*` in a note's name as emphasis and, in a
+ * Wikilinks and maths are held back from the parser, which would read the `_` and `*` in a note's name or a formula as emphasis and, in a
  * table, the `|` before a label as the end of the cell.
  */
 export function parseMarkdown(text: string): Parsed {
   const held: string[] = [];
-  const source = text.replace(HELD, (match) =>
-    match.startsWith('\\') || match.includes('`') ? match : `\uE000${held.push(match) - 1}\uE001`,
+  const hold = (match: string) => `\uE000${held.push(match) - 1}\uE001`;
+  const source = text.replace(HELD, (match: string, passed: string | undefined) =>
+    passed !== undefined || match.includes('`') ? match.replaceAll('\uE000', hold) : hold(match),
   );
   return {
     root: parser.parse(source),

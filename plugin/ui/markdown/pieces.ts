@@ -6,6 +6,8 @@ export interface Piece {
   /** `code` is the inside of a fence; `plain` is too intricate to parse in time. */
   kind: 'markdown' | 'code' | 'plain';
   text: string;
+  /** The first word after a code fence. */
+  language?: string;
   /** Where it ends in the whole text. */
   end: number;
 }
@@ -15,7 +17,10 @@ const ENOUGH = 1000;
 /** No Markdown piece is longer, a repeated table head aside. */
 const LONGEST = 4000;
 const LONGEST_CODE = 40_000;
-const MOST_DELIMITERS = 1000;
+/** The parser's time goes on marks of syntax more than on letters. A piece ends before the line that would pass this. */
+const MOST_MARKS = 500;
+/** Code is coloured and laid out in chunks of at most this size. */
+const CHUNK = { characters: 2000, lines: 80 };
 
 const FENCE = /^(?:(`{3,})[^`]*|(~{3,})[^]*)$/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])[\t ]/;
@@ -26,13 +31,18 @@ const DEEP_NESTING = /^(?:[\t ]*(?:>|(?:[-*+]|\d{1,9}[.)])[\t ])){16}/m;
 export function* piecesOf(source: string): Generator<Piece> {
   let text = '';
   let fence: string | undefined;
+  let language = '';
+  let marks = 0;
+  let isInMaths = false;
   let tableHead = '';
   let previous = '';
   let end = 0;
   function* flush(): Generator<Piece> {
-    if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), end };
+    if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), language, end };
     else if (text !== '') yield { kind: isIntricate(text) ? 'plain' : 'markdown', text, end };
     text = '';
+    marks = 0;
+    isInMaths = false;
   }
 
   for (const { line, isWhole } of linesOf(source)) {
@@ -45,16 +55,21 @@ export function* piecesOf(source: string): Generator<Piece> {
     } else if (ticks ?? tildes) {
       yield* flush();
       fence = ticks ?? tildes;
+      language = /^[`~]+\s*(\S*)/.exec(line)?.[1] ?? '';
       tableHead = '';
     } else {
-      const startsBlock = /^\S/.test(line) && (previous.trim() === '' || LIST_ITEM.test(line));
+      const startsBlock = !isInMaths && /^\S/.test(line) && (previous.trim() === '' || LIST_ITEM.test(line));
       if (!line.includes('|')) tableHead = '';
-      if (text.length + line.length > LONGEST || (text.length >= ENOUGH && startsBlock)) {
+      const added = marksIn(line);
+      if (text.length + line.length > LONGEST || marks + added > MOST_MARKS || (text.length >= ENOUGH && startsBlock)) {
         yield* flush();
         text = tableHead;
+        marks = marksIn(text);
       }
       if (previous.length + line.length < ENOUGH && TABLE_RULE.test(line)) tableHead ||= previous + line;
+      if (line.split('$$').length % 2 === 0) isInMaths = !isInMaths;
       text += line;
+      marks += added;
     }
     previous = line;
     end += line.length;
@@ -63,10 +78,10 @@ export function* piecesOf(source: string): Generator<Piece> {
 }
 
 /** Lines with their ends. One that is too long for a piece comes in parts, cut at a space where it has one. */
-function* linesOf(source: string): Generator<{ line: string; isWhole: boolean }> {
+function* linesOf(source: string, longest = LONGEST): Generator<{ line: string; isWhole: boolean }> {
   let isAtMargin = true;
   for (let start = 0; start < source.length;) {
-    const ahead = source.slice(start, start + LONGEST);
+    const ahead = source.slice(start, start + longest);
     const isLast = start + ahead.length === source.length;
     const lineEnd = ahead.indexOf('\n') + 1 || (isLast ? ahead.length : 0);
     const length = lineEnd || ahead.lastIndexOf(' ') + 1 || ahead.length - Number(/[\ud800-\udbff]$/.test(ahead));
@@ -77,5 +92,28 @@ function* linesOf(source: string): Generator<{ line: string; isWhole: boolean }>
 }
 
 function isIntricate(text: string): boolean {
-  return (text.match(/[*_~[\]]/g)?.length ?? 0) > MOST_DELIMITERS || DEEP_NESTING.test(text);
+  return marksIn(text) > MOST_MARKS || DEEP_NESTING.test(text);
+}
+
+/** How many characters of `text` may begin or end an element. */
+export function marksIn(text: string): number {
+  return text.match(/[*_~[\]|$`<>&@\\\n]|==/g)?.length ?? 0;
+}
+
+/** A chunk is coloured by itself, so where it can, it ends at a blank line before the margin: seldom inside a string. */
+export function codeChunksOf(code: string): string[] {
+  const chunks: string[] = [];
+  let text = '';
+  let lines = 0;
+  for (const { line } of linesOf(code, CHUNK.characters)) {
+    const isGoodPlace = text.length > CHUNK.characters / 2 && /^\S/.test(line) && text.endsWith('\n\n');
+    if (isGoodPlace || lines === CHUNK.lines || text.length + line.length > CHUNK.characters) {
+      chunks.push(text);
+      text = '';
+      lines = 0;
+    }
+    text += line;
+    lines++;
+  }
+  return [...chunks, text];
 }
