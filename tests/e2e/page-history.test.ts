@@ -103,6 +103,7 @@ describe.skipIf(!CHROMIUM)('a long conversation on the page', () => {
     const rows = await scrollBy(page, 0);
     await last.getByRole('button', { name: /^Show more/ }).click();
     await eventually(drawn).toBeGreaterThan(80_000);
+    await eventually(() => page.locator('.vr-undrawn').count()).toBe(0);
     expectMoved(rows, await scrollBy(page, 0), 0);
 
     await scrollBy(page, -1e7);

@@ -69,7 +69,7 @@ describe.skipIf(!CHROMIUM)('the page', () => {
       150,
     );
     expect(await pane.innerText()).not.toMatch(/by-rail|\^total/);
-    await answer.getByRole('link', { name: 'lisbon-budget' }).click();
+    await answer.getByRole('link', { name: 'lisbon-budget' }).first().click();
     await pane.getByText('It was €1,240.').waitFor();
     await page.keyboard.press('Escape');
     await pane.waitFor({ state: 'detached' });
