@@ -88,7 +88,7 @@ export class TurnRecord {
 
 /** An error's first sentence. The rest tells the model what to do, and may quote a note. */
 function causeOf(error: string): string {
-  const [sentence = ''] = error.slice(0, 1000).split(/\n|(?<=\.) (?=\p{Lu})/u);
+  const [sentence = ''] = error.slice(0, 1000).split(/\n|(?<=\.) (?=\p{Lu}|[a-z]+_)/u);
   return sentence;
 }
 

@@ -45,7 +45,7 @@ export function Gradual({ source, draw, isFrame }: Props) {
   return (
     <div
       ref={element}
-      class={drawn.current ? 'vr-part' : 'vr-part vr-undrawn'}
+      class={drawn.current ? 'vr-piece' : 'vr-piece vr-undrawn'}
       style={drawn.current ? undefined : { height: room }}
     >
       {drawn.current?.nodes}

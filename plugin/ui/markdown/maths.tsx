@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type Temml from 'temml';
 import { messageOf } from '../../../core/errors.ts';
 
-const LONGEST = 2000;
+const LONGEST = 1500;
 const DEEPEST = 16;
 /** A macro, or a count of columns, makes a short formula as long as it likes. */
 const UNBOUNDED =

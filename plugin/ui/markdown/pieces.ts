@@ -18,7 +18,7 @@ const ENOUGH = 1000;
 const LONGEST = 4000;
 const LONGEST_CODE = 40_000;
 /** The parser's time goes on marks of syntax more than on letters. A piece ends before the line that would pass this. */
-const MOST_MARKS = 500;
+const MOST_MARKS = 450;
 /** Code is coloured and laid out in chunks of at most this size. */
 const CHUNK = { characters: 2000, lines: 80 };
 
@@ -95,9 +95,11 @@ function isIntricate(text: string): boolean {
   return marksIn(text) > MOST_MARKS || DEEP_NESTING.test(text);
 }
 
-/** How many characters of `text` may begin or end an element. */
+/** How much of `text` may begin or end an element. A list item or a quote costs the parser several times what others do. */
 export function marksIn(text: string): number {
-  return text.match(/[*_~[\]|$`<>&@\\\n]|==/g)?.length ?? 0;
+  const count = (pattern: RegExp) => text.match(pattern)?.length ?? 0;
+  const prefixes = text.match(/^(?:[\t ]{0,40}(?:>|(?:[-*+]|\d{1,9}[.)])[\t ])){1,16}/gm)?.join('') ?? '';
+  return count(/[*_~^[\]|$`<>&@\\\n]|==|www\.|:\/\//g) + 3 * (prefixes.match(/[-*+.)>]/g)?.length ?? 0);
 }
 
 /** A chunk is coloured by itself, so where it can, it ends at a blank line before the margin: seldom inside a string. */
