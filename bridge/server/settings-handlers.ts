@@ -1,3 +1,4 @@
+import { messageOf, parseFields } from '../../core/errors.ts';
 import { SETTINGS_NOTE } from '../../core/layout.ts';
 import * as property from '../../core/properties.ts';
 import { ROOM_FIELDS, type SETTINGS_REQUESTS } from '../../core/settings-protocol.ts';
@@ -8,7 +9,7 @@ import type { Models } from '../models/models.ts';
 import type { Events } from '../room/events.ts';
 import { addAgent, editAgent, listAgents, removeAgent } from '../room/settings/agent-edits.ts';
 import { changeMemoryRoot } from '../room/settings/memory-moves.ts';
-import { planEdit, readFields } from '../room/settings/note-fields.ts';
+import { planEdit, readFields, type FieldEdit } from '../room/settings/note-fields.ts';
 import { roomState } from '../room/state.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Handlers } from './handlers.ts';
@@ -37,19 +38,25 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
     parts.events.publish({ type: 'room', room: roomState(vault, parts.config()) });
     return result;
   };
+  /** A model that this device does not know, or has no key for, would fail every turn. */
+  const checkModel = async ({ field, to }: FieldEdit) => {
+    if (!['model', 'routerModel'].includes(field) || to.trim() === '') return;
+    await (await parts.models()).connect(parseFields(property.modelName, to)).catch(reworded);
+  };
 
   return {
     settings() {
-      const { baseUrl, memoryRoot } = device.settings();
+      const { baseUrl, memoryRoot, meaning } = device.settings();
       return {
         path: settingsPath(),
         values: readFields(vault.readIfPossible(settingsPath()), ROOM_FIELDS),
         agents: listAgents(vault, parts.config()),
-        device: { baseUrl, memoryRoot },
+        device: { baseUrl, memoryRoot, meaning },
       };
     },
 
-    editSettings(edit) {
+    async editSettings(edit) {
+ await checkModel(edit);
       const { value, write } = planEdit(vault, settingsPath(), edit, RULES[edit.field].optional());
       if (edit.field === 'memoryRoot') changeMemoryRoot(vault, parts.config(), value?.toString(), write);
       else write();
@@ -57,7 +64,7 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
     },
 
     addAgent: (agent) => announced(addAgent(vault, parts.config(), agent)),
-    editAgent: (edit) => announced(editAgent(vault, parts.config(), edit)),
+    editAgent: (edit) => checkModel(edit).then(() => announced(editAgent(vault, parts.config(), edit))),
     removeAgent: ({ path }) => announced(removeAgent(vault, parts.config(), path)),
 
     async setProvider({ provider, key, baseUrl }) {
@@ -68,9 +75,14 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
         // A key is stored for the provider, whichever of its models it is given with.
         const listed = provider === 'local' ? [] : await models.providers();
         const id = listed.find((one) => one.id === provider)?.models[0]?.id ?? '<model id>';
-        await models.configure({ model: `${provider}/${id}`, key, baseUrl });
+        await models.configure({ model: `${provider}/${id}`, key, baseUrl }).catch(reworded);
       }
       return announced({});
     },
   };
+}
+
+function reworded(error: unknown): never {
+  const advice = messageOf(error).replace(/use \*\*Add a model\*\*, or run `[^`]*`/g, 'enter it under Models');
+  throw new Error(advice, { cause: error });
 }

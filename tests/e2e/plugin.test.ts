@@ -91,7 +91,7 @@ describe.skipIf(!CHROMIUM)('the built plugin', () => {
 
     await page.evaluate((node) => {
       const [tab] = window.plugin.settingTabs__;
-      tab.setControlValue(tab.getSettingDefinitions()[0].control.key, node);
+      return tab.setControlValue('nodePath', node);
     }, NODE);
     await button(page, 'Try again').click();
     await composer(page).waitFor();

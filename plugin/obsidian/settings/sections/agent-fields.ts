@@ -1,0 +1,54 @@
+// The rows of an agent's page, in order. A property that `agentFields` in core/notes.ts knows needs only a line here.
+import type { agentFields } from '../../../../core/notes.ts';
+import { INSTRUCTIONS, type AgentSettings } from '../../../../core/settings-protocol.ts';
+import type { SettingsState } from '../state.ts';
+import type { TextLook } from '../text-row.ts';
+import { modelChoices } from './models.ts';
+
+export interface AgentField extends TextLook {
+  field: keyof typeof agentFields | typeof INSTRUCTIONS;
+  /** Makes it a dropdown. The first is what an absent property means. */
+  options?: Record<string, string>;
+}
+
+export function fieldsOf(state: SettingsState, agent: AgentSettings): AgentField[] {
+  return [
+    { field: 'name', name: 'Name', desc: 'What you call it after an @.' },
+    { field: 'role', name: 'Role', desc: 'One line on what it is for. The room picks who answers by it.' },
+    { field: INSTRUCTIONS, name: 'Instructions', desc: 'The text of its note.', aliases: ['system prompt'], lines: 10 },
+    {
+      field: 'tags',
+      name: 'Tags',
+      desc: 'It answers messages that carry one of these.',
+      placeholder: 'Separated by commas',
+    },
+    {
+      field: 'model',
+      name: 'Model',
+      desc: 'As provider/model.',
+      placeholder: 'The default model',
+      ...modelChoices(state),
+    },
+    {
+      field: 'access',
+      name: 'Access',
+      desc: 'What it may do with its channels’ files. Changes to other notes always wait for your review, unless a channel opens their folder.',
+      options: { write: 'Change them', suggest: 'Only suggest' },
+    },
+    {
+      field: 'memoryDir',
+      name: 'Memory folder',
+      desc: `It remembers in ${agent.memoryFolder ?? 'no folder just now'}. Agents given the same folder share it.`,
+      placeholder: 'In the memory root',
+      choices: () => state.app.vault.getAllFolders().map(({ path }) => path),
+      confirm: {
+        label: 'Change',
+        ask: (to) => ({
+          title: 'Change the memory folder?',
+          text: `It will remember in ${to || 'the memory root'}. If that folder is new, its memories move there. If it holds notes, they become its memory and close to other agents, and its present memories stay where they are.`,
+          action: 'Change folder',
+        }),
+      },
+    },
+  ];
+}
