@@ -33,7 +33,11 @@ export const SETTINGS_REQUESTS = {
       values: values.optional(),
       agents: z.array(agentSettings),
       /** Of this device: the address of provider `local`, a memory root of its own, and the embedding model. */
-      device: z.object({ baseUrl: z.string().optional(), memoryRoot: z.string().optional(), meaning: z.object({ model: z.string(), baseUrl: z.string().optional() }).optional() }),
+      device: z.object({
+        baseUrl: z.string().optional(),
+        memoryRoot: z.string().optional(),
+        meaning: z.object({ model: z.string(), baseUrl: z.string().optional() }).optional(),
+      }),
     }),
   },
   /** An empty `to` removes the property. A new `memoryRoot` takes the memories along. */

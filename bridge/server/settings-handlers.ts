@@ -56,7 +56,7 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
     },
 
     async editSettings(edit) {
- await checkModel(edit);
+      await checkModel(edit);
       const { value, write } = planEdit(vault, settingsPath(), edit, RULES[edit.field].optional());
       if (edit.field === 'memoryRoot') changeMemoryRoot(vault, parts.config(), value?.toString(), write);
       else write();

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { button, CHROMIUM, eventually } from '../support/browser.ts';
 import { makeVault } from '../support/command.ts';
+import { startEmbeddings } from '../support/embedding-server.ts';
 import { readFiles } from '../support/folders.ts';
 import { startModel } from '../support/model-server.ts';
 import { openPlugin } from '../support/obsidian.ts';
@@ -24,7 +25,10 @@ async function openSettings(files = {}, { serves = true, ...options } = {}) {
     read: (path) => readFileSync(join(vault.folder, path), 'utf8'),
     click: (name) => button(tab, name).click(),
     agree: (name) => button(page.locator('.modal'), name).click(),
-    enter: (name, text) => field(name).fill(text).then(() => field(name).press('Enter')),
+    enter: (name, text) =>
+      field(name)
+        .fill(text)
+        .then(() => field(name).press('Enter')),
   };
 }
 
@@ -146,6 +150,21 @@ describe.skipIf(!CHROMIUM)('the settings tab', () => {
     expect(JSON.stringify(readFiles(vault.folder))).not.toContain('sk-very-secret');
     await field('Groq').selectOption('');
     await eventually(keys).not.toContain('groq');
+  });
+
+  test('turns search by meaning on only at the button, and off again', async () => {
+    const server = await startEmbeddings();
+    const { tab, field, click } = await openSettings({ 'Car.md': 'The car is red.' });
+    await click('Search');
+    await tab.getByText('Off on this device.').waitFor();
+    await field('Embedding model').fill('words');
+    await field('Embedding server').fill(server.url);
+    await field('Embedding server').blur();
+    expect(server.requests).toEqual([]);
+    await click('Turn on');
+    await tab.getByText(/words, at http.* 1 of 1 passages/).waitFor();
+    await click('Turn off');
+    await tab.getByText('Off on this device.').waitFor();
   });
 
   test('with no bridge, says so and keeps the Node path', async () => {

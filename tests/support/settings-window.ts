@@ -12,7 +12,8 @@ const STYLE = `
 .setting-item-control { display: flex; flex-wrap: wrap; justify-content: end; gap: 8px }
 .setting-item-control [role=alert] { color: var(--text-error); font-size: 12px; max-width: 300px }`;
 
-const make = (parent, tag, properties = {}) => parent.appendChild(Object.assign(document.createElement(tag), properties));
+const make = (parent, tag, properties = {}) =>
+  parent.appendChild(Object.assign(document.createElement(tag), properties));
 
 class Button {
   constructor(parent, close) {
@@ -76,7 +77,9 @@ window.preparations.push(({ modules }) => {
   function drawControl(setting, { name, control }) {
     const { type, key, options, placeholder = '', validate } = control;
     const choices =
-      type === 'secret' ? ['', ...window.app.secretStorage.listSecrets()].map((id) => [id, id]) : Object.entries(options ?? {});
+      type === 'secret'
+        ? ['', ...window.app.secretStorage.listSecrets()].map((id) => [id, id])
+        : Object.entries(options ?? {});
     const field = make(setting.controlEl, type === 'text' ? 'input' : 'select', { ariaLabel: name, placeholder });
     field.setAttribute(type === 'text' ? 'type' : 'class', type === 'text' ? 'text' : 'dropdown');
     for (const [value, textContent] of choices) make(field, 'option', { value, textContent });
@@ -95,7 +98,10 @@ window.preparations.push(({ modules }) => {
     if (item.render) cleanUps.push(item.render(setting));
     if (item.type === 'page') {
       const label = `${item.displayValue ?? ''} ${item.status ? '⚠' : ''} ›`;
-      new Button(setting.controlEl).setButtonText(label).setTooltip(item.name).onClick(() => draw([...path, item.name]));
+      new Button(setting.controlEl)
+        .setButtonText(label)
+        .setTooltip(item.name)
+        .onClick(() => draw([...path, item.name]));
     }
     return setting;
   }
@@ -108,7 +114,11 @@ window.preparations.push(({ modules }) => {
     if (items.length === 0 && emptyState) make(group, 'p', { textContent: emptyState });
     items.forEach((item, index) => {
       const { controlEl } = drawRow(group, item);
-      if (onDelete) new Button(controlEl).setButtonText('×').setTooltip(`Delete ${item.name}`).onClick(() => onDelete(index));
+      if (onDelete)
+        new Button(controlEl)
+          .setButtonText('×')
+          .setTooltip(`Delete ${item.name}`)
+          .onClick(() => onDelete(index));
     });
   }
 

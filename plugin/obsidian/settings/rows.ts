@@ -1,6 +1,6 @@
 import { Notice, type SettingDefinitionRender } from 'obsidian';
 import { messageOf } from '../../../core/errors.ts';
-import type { Remote, SettingsState } from './state.ts';
+import type { Outcome, Remote, SettingsState } from './state.ts';
 
 const POLL_MS = 2000;
 
@@ -28,28 +28,44 @@ interface ButtonRow {
   run: () => Promise<string | void>;
 }
 
-export function buttonRow({ name, desc, label, isDestructive, run }: ButtonRow): SettingDefinitionRender {
+export function buttonRow(
+  state: SettingsState,
+  { name, desc, label, isDestructive, run }: ButtonRow,
+): SettingDefinitionRender {
+  const { outcomes } = state;
+  const key = name + desc;
+  const report = (outcome: Outcome) => {
+    outcomes.set(key, outcome);
+    state.changes.set({});
+  };
+  const press = async () => {
+    if (outcomes.get(key)?.isBusy) return;
+    report({ isBusy: true });
+    await run().then(
+      (text) => report({ text: text || undefined }),
+      (error: unknown) => report({ error: faultOf(error) }),
+    );
+  };
   return {
     name,
     desc,
     render(setting) {
-      let isBusy = false;
+      let unfollow = () => {};
       setting.descEl.ariaLive = 'polite';
       setting.addButton((button) => {
         if (isDestructive) button.setDestructive();
-        button.setButtonText(label).onClick(async () => {
-          if (isBusy) return;
-          isBusy = true;
-          button.buttonEl.addClass('mod-loading');
-          setting.setDesc(desc).setErrorMessage(null);
-          await run().then(
-            (text) => void setting.setDesc(text || desc),
-            (error: unknown) => void setting.setErrorMessage(faultOf(error)),
-          );
-          button.buttonEl.removeClass('mod-loading');
-          isBusy = false;
+        button.setButtonText(label).onClick(press);
+        unfollow = state.changes.follow(() => {
+          const { isBusy = false, text = desc, error = null } = outcomes.get(key) ?? {};
+          button.buttonEl.toggleClass('mod-loading', isBusy);
+          if (setting.descEl.textContent !== text) setting.setDesc(text);
+          setting.setErrorMessage(error);
         });
       });
+      return () => {
+        unfollow();
+        if (!state.isRedrawing && !outcomes.get(key)?.isBusy) outcomes.delete(key);
+      };
     },
   };
 }
@@ -81,8 +97,9 @@ export function statusRow<Value>(
   };
 }
 
-export function openNoteRow({ app }: SettingsState, name: string, desc: string, path: string): SettingDefinitionRender {
-  return buttonRow({
+export function openNoteRow(state: SettingsState, name: string, desc: string, path: string): SettingDefinitionRender {
+  const { app } = state;
+  return buttonRow(state, {
     name,
     desc,
     label: 'Open note',

@@ -1,6 +1,7 @@
 import { Notice, PluginSettingTab, type Plugin, type SettingDefinitionItem } from 'obsidian';
 import { messageOf } from '../../../core/errors.ts';
 import type { Host } from '../../ui/host.ts';
+import { isInUse, keepingFocus } from './focus.ts';
 import { agentsSection } from './sections/agents.ts';
 import { bridgeNotice, bridgeSection } from './sections/bridge.ts';
 import { budgetSection } from './sections/budget.ts';
@@ -88,11 +89,12 @@ export class SettingsTab extends PluginSettingTab {
       const isBehind = [...this.#state.bindings].some(([key, { value }]) => (this.#shown.get(key) ?? value) !== value);
       if (shape === this.#drawn && !isBehind) return;
       const { doc } = this.containerEl;
-      if (doc.hasFocus() && doc.activeElement?.matches('.setting-item :is(input, textarea)'))
-        return this.#redrawIn(TYPING_WAIT_MS);
+      if (isInUse(doc)) return this.#redrawIn(TYPING_WAIT_MS);
       this.#drawn = shape;
       for (const [key, { value }] of this.#state.bindings) this.#shown.set(key, value);
-      this.update();
+      this.#state.isRedrawing = true;
+      keepingFocus(doc, () => this.update());
+      this.#state.isRedrawing = false;
     }, milliseconds);
   }
 }

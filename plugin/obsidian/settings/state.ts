@@ -53,6 +53,13 @@ export interface Draft {
   error?: string;
 }
 
+/** What came of pressing a row's button. */
+export interface Outcome {
+  isBusy?: boolean;
+  text?: string;
+  error?: string;
+}
+
 /** All that the sections share. It outlives their rows, which Obsidian may draw anew at any time. */
 export class SettingsState {
   readonly app: App;
@@ -67,6 +74,9 @@ export class SettingsState {
   readonly changes = new Store({});
   readonly bindings = new Map<string, Binding>();
   readonly drafts = new Map<string, Draft>();
+  readonly outcomes = new Map<string, Outcome>();
+  /** Whether rows go only to be drawn again. */
+  isRedrawing = false;
   /** By an agent's note, while its page is open: its entry as it was. Obsidian finds an open page by its name. */
   readonly openPages = new Map<string, { name: string; desc: string }>();
 

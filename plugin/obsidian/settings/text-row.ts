@@ -118,6 +118,7 @@ function runField(state: SettingsState, row: TextRow, setting: Setting, input: H
   const unfollow = state.changes.follow(show);
   return () => {
     unfollow();
+    if (state.isRedrawing) return;
     // A path that was never confirmed must not look saved when the page is opened again.
     if (confirm) drafts.delete(key);
     else commit();

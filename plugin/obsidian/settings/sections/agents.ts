@@ -46,7 +46,7 @@ function entryOf(agent: AgentSettings, all: AgentSettings[]): Entry {
 function agentPage(state: SettingsState, agent: AgentSettings, entry: Entry): SettingDefinitionPage {
   const { path, fault, values } = agent;
   const note = openNoteRow(state, 'Note', `All of this is kept in ${path}, which you can also edit by hand.`, path);
-  const remove = buttonRow({
+  const remove = buttonRow(state, {
     name: 'Remove this agent',
     desc: 'Its note goes to the vault’s trash. Its memory and its messages stay.',
     label: 'Remove',
@@ -54,7 +54,9 @@ function agentPage(state: SettingsState, agent: AgentSettings, entry: Entry): Se
     async run() {
       const text = `${path} moves to the .trash folder of this vault. The agent’s memory stays, closed to other agents.`;
       const name = state.settings.value?.agents.find((one) => one.path === path)?.name ?? agent.name;
-      if (await askToConfirm(state.app, { title: `Remove ${name}?`, text, action: 'Remove agent', isDestructive: true }))
+      if (
+        await askToConfirm(state.app, { title: `Remove ${name}?`, text, action: 'Remove agent', isDestructive: true })
+      )
         new Notice((await state.request('removeAgent', { path })).notice);
     },
   });

@@ -10,7 +10,9 @@ export function bridgeNotice(state: SettingsState): SettingDefinitionItem[] {
     const { title, detail, action } = offline;
     const name = 'The bridge is not connected';
     const desc = [title, detail, 'The other settings appear once it is connected.'].filter(Boolean).join(' ');
-    return [action ? buttonRow({ name, desc, label: action.label, run: async () => action.run() }) : { name, desc }];
+    return [
+      action ? buttonRow(state, { name, desc, label: action.label, run: async () => action.run() }) : { name, desc },
+    ];
   }
   const { value, error } = state.settings.store.value;
   if (!value) return [{ name: error ? 'The settings cannot be read' : 'Reading the settings…', desc: error }];

@@ -47,7 +47,7 @@ export function modelsPage(state: SettingsState, { values }: Result<'settings'>)
         placeholder: 'The default model',
         ...modelChoices(state),
       }),
-      buttonRow({
+      buttonRow(state, {
         name: 'Test the default model',
         desc: 'Sends one small request, with nothing from the vault.',
         label: 'Test',
@@ -66,10 +66,10 @@ export function modelsPage(state: SettingsState, { values }: Result<'settings'>)
             placeholder: 'http://localhost:11434/v1',
             read: () => state.settings.value?.device.baseUrl ?? '',
             async save(baseUrl) {
- await state.request('setProvider', { provider: LOCAL, baseUrl });
- // A key is sent only to the address that it was given for.
- setSecretLink(state.app, LOCAL);
- },
+              await state.request('setProvider', { provider: LOCAL, baseUrl });
+              // A key is sent only to the address that it was given for.
+              setSecretLink(state.app, LOCAL);
+            },
           }),
           {
             name: 'Key',

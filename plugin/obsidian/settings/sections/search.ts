@@ -19,7 +19,7 @@ export function searchPage(state: SettingsState, { device: { meaning } }: Result
     for (const key of Object.values(FIELDS)) state.drafts.delete(key);
     state.changes.set({});
   };
-  const use = buttonRow({
+  const use = buttonRow(state, {
     name: 'Use this model',
     desc: 'It is tried first. A model that runs here is downloaded once from Hugging Face.',
     label: meaning ? 'Apply' : 'Turn on',
@@ -29,7 +29,7 @@ export function searchPage(state: SettingsState, { device: { meaning } }: Result
       await apply({ model: valueOf('model').trim() || SMALL_MODEL, baseUrl: valueOf('baseUrl') || undefined, key });
     },
   });
-  const off = buttonRow({
+  const off = buttonRow(state, {
     name: 'Stop searching by meaning',
     desc: 'Keywords then answer alone.',
     label: 'Turn off',
