@@ -7,6 +7,12 @@ export const FRAME_BYTES = LIMITS.MESSAGE_BYTES * 8;
 
 const path = z.string();
 
+export const WINDOW_ACTIONS = ['list', 'open', 'close', 'minimise', 'maximise', 'restore', 'front'] as const;
+
+/** A workspace tab that shows a file. */
+const fileWindow = z.object({ path, state: z.enum(['shown', 'minimised', 'maximised']), isPopOut: z.boolean() });
+export type FileWindow = z.infer<typeof fileWindow>;
+
 export const CALLS = {
   /** The editor's text, when a person is typing in the note. */
   readEditor: { params: z.object({ path }), result: z.object({ text: z.string().optional() }) },
@@ -19,6 +25,11 @@ export const CALLS = {
   dataview: {
     params: z.object({ query: z.string(), origin: path.optional(), readable: z.array(path) }),
     result: z.object({ markdown: z.string() }),
+  },
+  /** Acts on the tabs of `path`, and gives those of all files. The bridge judges which of them an agent may know of. */
+  windows: {
+    params: z.object({ action: z.enum(WINDOW_ACTIONS), path }),
+    result: z.object({ windows: z.array(fileWindow) }),
   },
 } as const;
 

@@ -13,6 +13,9 @@ const typedComment = z.object({
   /** Its earlier wording, when the person changed a comment that was there. */
   was: text.optional(),
   passage: text,
+  /** For a reply: what its thread held, and the name of the agent who last wrote there. */
+  earlier: text.optional(),
+  to: text.optional(),
   /** When it was finished, in milliseconds. A report that is sent twice has the same. */
   at: z.number(),
 });
@@ -24,7 +27,7 @@ export type Change = z.infer<typeof change>;
 
 export const typingReport = z.object({
   path: z.string(),
-  /** Finished comments that hold an `@`. Each is reported once. */
+  /** Finished comments that hold an `@` or reply to an agent. Each is reported once. */
   comments: z.array(typedComment).max(REPORTED.COMMENTS).optional(),
   /** Present once the person has stopped: all that they changed since they began. */
   changes: z.array(change).max(REPORTED.CHANGES).optional(),

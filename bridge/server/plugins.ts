@@ -6,12 +6,13 @@ import {
   type CallName,
   type CallParams,
   type CallResult,
+  type FileWindow,
   type PluginFrame,
 } from '../../core/plugin-calls.ts';
 
 /** How long a plugin has to begin a call, and then to end it. */
 const BEGIN_MS = 3000;
-const END_MS = { readEditor: 1000, writeEditor: 3000, dataview: 20_000 };
+const END_MS = { readEditor: 1000, writeEditor: 3000, dataview: 20_000, windows: 10_000 };
 
 const RESULTS: { [N in CallName]: { result: z.ZodType<CallResult<N>> } } = CALLS;
 
@@ -67,11 +68,11 @@ export class Plugins {
 
   readonly isAttached = (): boolean => this.#attached() !== undefined;
 
-  readonly dataview = async (params: CallParams<'dataview'>): Promise<string> => {
-    const line = this.#attached();
-    if (!line) throw new Error('Obsidian is not open.');
-    return (await line.call('dataview', params)).markdown;
-  };
+  readonly dataview = async (params: CallParams<'dataview'>): Promise<string> =>
+    (await this.#call('dataview', params)).markdown;
+
+  readonly windows = async (params: CallParams<'windows'>): Promise<FileWindow[]> =>
+    (await this.#call('windows', params)).windows;
 
   /**
    * Only a note that has been typed in costs a call. One that gets no answer throws, so that the file is left alone:
@@ -94,6 +95,12 @@ export class Plugins {
       return answer?.written ?? false;
     },
   };
+
+  #call<N extends CallName>(name: N, params: CallParams<N>): Promise<CallResult<N>> {
+    const line = this.#attached();
+    if (!line) throw new Error('Obsidian is not open.');
+    return line.call(name, params);
+  }
 
   #attached(): PluginLine | undefined {
     return [...this.#lines].findLast(({ typedIn }) => typedIn);

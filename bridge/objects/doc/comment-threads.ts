@@ -1,38 +1,25 @@
-// Comments that follow one another on a line are a thread. Agents only ever add to one, so no words are lost.
+// Threads as agents name and read them. Agents only ever add to one, so no words are lost.
 import { createHash } from 'node:crypto';
-import { findComments, parseSigned, passageAt, type Comment, type Signed } from '../../../core/comments.ts';
+import { findThreads, type CommentThread } from '../../../core/comment-threads.ts';
+import { passageAt } from '../../../core/comments.ts';
 import { oneLine } from '../../../core/text.ts';
 
 const SHOWN = 300;
 const THREADS_SHOWN = 200;
 
-export interface Thread {
+export interface Thread extends CommentThread {
   /** From its first comment's words, so that it outlasts edits around it. */
   id: string;
-  first: Comment;
-  comments: (Comment & { signed?: Signed })[];
-  end: number;
-  /** A comment after the resolving one opens it again. */
-  isResolved: boolean;
 }
 
 export function threadsIn(note: string): Thread[] {
-  const threads: Thread[] = [];
   const counts = new Map<string, number>();
-  for (const found of findComments(note)) {
-    const comment = { ...found, signed: parseSigned(found.text) };
-    const state = { end: comment.end, isResolved: comment.signed?.act === 'resolves' };
-    const last = threads.at(-1);
-    if (last && comment.signed?.act !== 'on' && /^[\t ]*$/.test(note.slice(last.end, comment.start))) {
-      Object.assign(last, state).comments.push(comment);
-      continue;
-    }
-    const hash = `c${createHash('sha256').update(oneLine(comment.text)).digest('hex').slice(0, 5)}`;
+  return findThreads(note).map((thread) => {
+    const hash = `c${createHash('sha256').update(oneLine(thread.first.text)).digest('hex').slice(0, 5)}`;
     const count = (counts.get(hash) ?? 0) + 1;
     counts.set(hash, count);
-    threads.push({ id: count === 1 ? hash : `${hash}-${count}`, first: comment, comments: [comment], ...state });
-  }
-  return threads;
+    return { ...thread, id: count === 1 ? hash : `${hash}-${count}` };
+  });
 }
 
 /** The thread with this id, or the only one that holds these words. */

@@ -1,7 +1,8 @@
 // What events say. An offer is routed by the @-mentions in its text, so only the comment itself may hold one.
+import { parseSigned, withoutSignature } from '../../../core/comments.ts';
 import { ME, ROOM } from '../../../core/message.ts';
 import { baseName, withoutMd } from '../../../core/paths.ts';
-import { head } from '../../../core/text.ts';
+import { head, oneLine } from '../../../core/text.ts';
 import { REPORTED, type Change } from '../../../core/typing.ts';
 import { encodePath, linkTo } from '../../../core/wikilink.ts';
 import type { Draft } from '../../transcript/transcripts.ts';
@@ -15,10 +16,12 @@ export interface NoteComment {
   path: string;
   text: string;
   passage: string;
+  /** What its thread held before it. */
+  earlier?: string;
 }
 
 /** Tells every device which comment an event is about. */
-export function commentKey({ path, text }: NoteComment): string {
+export function commentKey({ path, text }: Pick<NoteComment, 'path' | 'text'>): string {
   return markOf(`${path}\n${text}`);
 }
 
@@ -43,12 +46,12 @@ export function editDraft(path: string, diff: string, person: string | undefined
 }
 
 export function commentDraft(comment: NoteComment, person: string | undefined): Draft {
-  const meta = { by: person ?? ME, origin: 'comment', comment: commentKey(comment) };
+  const meta = { by: person ?? ME, origin: 'comment', comment: commentKey(comment), note: comment.path };
   return { kind: 'event', name: person ?? 'Me', text: `Commented in ${quote(comment)}`, meta };
 }
 
 export function offerDraft(comment: NoteComment, agents: string[]): Draft {
-  const meta = { by: ROOM, origin: 'comment', comment: commentKey(comment), offer: agents };
+  const meta = { by: ROOM, origin: 'comment', comment: commentKey(comment), note: comment.path, offer: agents };
   return { kind: 'event', name: 'Vaultroom', text: `A comment arrived in ${quote(comment)}`, meta };
 }
 
@@ -61,10 +64,16 @@ export function overflowDraft(comments: NoteComment[]): Draft {
   return { kind: 'event', name: 'Vaultroom', text, meta: { by: ROOM, origin: 'comments' } };
 }
 
-function quote({ path, text, passage }: NoteComment): string {
-  const lines = linesOf(shorten(text, REPORTED.CHARACTERS)).map((line) => `> ${line}`);
-  const place = passage === '' ? ':' : `, at \`${passage.replaceAll('`', "'")}\`:`;
-  return `${link(path)}${place}\n\n${lines.join('\n')}`;
+function quote({ path, text, passage, earlier }: NoteComment): string {
+  const code = (words: string) => `\`${oneLine(words).replaceAll('`', "'")}\``;
+  const lines = linesOf(shorten(withoutSignature(text), REPORTED.CHARACTERS)).map((line) => `> ${line}`);
+  const quoted = parseSigned(text)?.quote;
+  const place = [
+    passage && `, at ${code(passage)}`,
+    quoted && `, on ${code(quoted)}`,
+    earlier && `, after ${code(earlier)}`,
+  ];
+  return `${link(path)}${place.join('')}:\n\n${lines.join('\n')}`;
 }
 
 function link(path: string): string {

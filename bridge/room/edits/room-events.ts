@@ -1,4 +1,4 @@
-import { findComments } from '../../../core/comments.ts';
+import { findComments, parseSigned } from '../../../core/comments.ts';
 import { nextId } from '../../../core/message-id.ts';
 import type { Channel } from '../../../core/notes.ts';
 import type { Session } from '../../../core/protocol.ts';
@@ -87,17 +87,23 @@ export class RoomEvents {
     return { unheard };
   }
 
-  #commented(path: string, { text, was, passage, at }: TypedComment): string[] {
+  #commented(path: string, { text, was, passage, earlier, to, at }: TypedComment): string[] {
     const config = this.#parts.config();
     if (this.#ledger.wasTyped(path, text, at)) return [];
     // A small change to someone else's comment does not make its mentions the person's.
-    const foreign = was === undefined || this.#ledger.wasTyped(path, was) ? [] : mentionsIn(was, config.agents);
-    const mentioned = mentionsIn(text, config.agents).filter((agent) => !foreign.includes(agent));
+    const isOwn = was === undefined || this.#ledger.wasTyped(path, was);
+    const foreign = isOwn ? [] : mentionsIn(was, config.agents);
+    const named = mentionsIn(text, config.agents);
+    // A reply that names no agent is for the one who last wrote in its thread.
+    const answered = config.agents.filter(({ name, fault }) => isOwn && !fault && oneLine(name, 80) === to).slice(0, 1);
+    const mentioned = named.length > 0 ? named.filter((agent) => !foreign.includes(agent)) : answered;
     if (mentioned.length === 0) return [];
     if (config.paused)
-      return [`Agents are paused. Your comment will be offered once this is mended. ${config.paused}.`];
+      return [
+        `Agents are paused. ${named.length > 0 ? 'Your comment will be offered' : 'Reply again'} once this is mended. ${config.paused}.`,
+      ];
 
-    const comment = { path, text, passage };
+    const comment = { path, text, passage, earlier };
     const audiences = audiencesOf(path, mentioned, this.#gates());
     for (const { channel, agents } of audiences) {
       const draft = drafts.commentDraft(comment, config.person);
@@ -116,7 +122,10 @@ export class RoomEvents {
     const gate = owner();
     if (!gate) return;
     const { config, channel } = gate;
-    const strip = (text: string) => withoutMentions(text, config);
+    // Comments that call an agent go their own way, and resolving a thread is no edit.
+    const isApart = (text: string) =>
+      mentionsIn(text, config.agents).length > 0 || this.#ledger.wasTyped(path, text) || parseSigned(text)?.text === '';
+    const strip = (text: string) => withoutComments(text, isApart);
     const changes = reported
       .map(({ before, after }) => ({ before: strip(before), after: strip(after) }))
       .filter(({ before, after }) => oneLine(before) !== oneLine(after));
@@ -171,9 +180,8 @@ export class RoomEvents {
   }
 }
 
-/** Comments that mention an agent go their own way, and are no part of an edit. */
-function withoutMentions(text: string, { agents }: Config): string {
+function withoutComments(text: string, isApart: (comment: string) => boolean): string {
   return findComments(text)
-    .filter((comment) => mentionsIn(comment.text, agents).length > 0)
+    .filter((comment) => isApart(comment.text))
     .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text);
 }

@@ -1,4 +1,5 @@
 import { WidgetType } from '@codemirror/view';
+import { findComments, parseSigned } from '../../../core/comments.ts';
 import { head } from '../../../core/text.ts';
 import { spelt } from '../../ui/review/word-diff.ts';
 import type { PlacedPart } from './placed-parts.ts';
@@ -12,8 +13,9 @@ const SHOWN_CHARACTERS = 20_000;
 export class Insertion extends WidgetType {
   readonly text: string;
 
-  constructor(text: string) {
+  constructor(inserted: string) {
     super();
+    const text = asRemark(inserted) ?? inserted;
     const shown = head(text, SHOWN_CHARACTERS);
     const rest = text.length - shown.length;
     this.text = spelt(shown) + (rest > 0 ? ` … and ${rest.toLocaleString()} more characters, shown on its card` : '');
@@ -30,6 +32,14 @@ export class Insertion extends WidgetType {
   toDOM(): HTMLElement {
     return createEl('ins', { cls: 'vr-mark-ins', text: this.text });
   }
+}
+
+/** An agent's comment, where that is all that would be added, without its marks. */
+function asRemark(inserted: string): string | undefined {
+  const [comment] = findComments(inserted);
+  const signed = comment && comment.end - comment.start === inserted.trim().length && parseSigned(comment.text);
+  if (!signed || signed.isPerson) return undefined;
+  return ` ${signed.author} ${signed.act === 'on' ? 'comments' : signed.act}${signed.text && `: ${signed.text}`}`;
 }
 
 export class Buttons extends WidgetType {

@@ -1,8 +1,9 @@
-import { StateEffect, type Extension, type Range } from '@codemirror/state';
+import type { Extension, Range } from '@codemirror/state';
 import { Decoration, ViewPlugin, type DecorationSet, type EditorView, type ViewUpdate } from '@codemirror/view';
 import { editorInfoField, type Editor } from 'obsidian';
 import { messageOf } from '../../../core/errors.ts';
 import type { Suggestions } from '../../ui/review/suggestions.ts';
+import { setMarked } from '../comments/threads.ts';
 import { Buttons, Insertion, type Verdict } from './mark-widgets.ts';
 import { noteViewOf } from './note-view.ts';
 import { placeParts, type PlacedPart } from './placed-parts.ts';
@@ -10,7 +11,6 @@ import { placeParts, type PlacedPart } from './placed-parts.ts';
 /** Marks move with the typing, and are placed anew once it rests for this long. */
 const REST_MS = 200;
 
-const redrawn = StateEffect.define();
 const deletion = Decoration.mark({ class: 'vr-mark-del', tagName: 'del' });
 
 /** Shows pending suggestions in the editors of their notes. The text itself is not touched until one is accepted. */
@@ -117,7 +117,7 @@ export class EditorMarks {
       this.#parts.flatMap((part) => this.#decorate(part)),
       true,
     );
-    this.view.dispatch({ effects: redrawn.of(null) });
+    this.view.dispatch({ effects: setMarked.of(this.#parts.flatMap(({ edits }) => edits)) });
   }
 
   #decorate(part: PlacedPart): Range<Decoration>[] {

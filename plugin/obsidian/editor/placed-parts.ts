@@ -1,4 +1,5 @@
 import type { Text } from '@codemirror/state';
+import { findComments } from '../../../core/comments.ts';
 import { placeHunks } from '../../../core/hunks.ts';
 import type { PendingSuggestion } from '../../../core/review-protocol.ts';
 import { withoutBom, withPlainLineEnds, wordEdits, type Edit } from '../../ui/review/word-diff.ts';
@@ -26,7 +27,7 @@ export function placeParts(doc: Text, suggestions: PendingSuggestion[]): PlacedP
       const key = parts[index]?.key;
       if (place.state !== 'clean' || key === undefined) return [];
       const [from, to] = [start(place.from), start(place.to)];
-      const edits = wordEdits(doc.sliceString(from, to), withPlainLineEnds(place.lines.join(''))).map((edit) =>
+      const edits = editsOf(doc.sliceString(from, to), withPlainLineEnds(place.lines.join(''))).map((edit) =>
         offLineStart(doc, { from: from + edit.from, to: from + edit.to, insert: edit.insert }),
       );
       const [first, last] = [edits[0], edits.at(-1)];
@@ -34,6 +35,16 @@ export function placeParts(doc: Text, suggestions: PendingSuggestion[]): PlacedP
     });
   });
   return placed.sort((a, b) => a.from - b.from);
+}
+
+/** A reply stays in one piece after its thread, where a diff of words might share out their marks. */
+function editsOf(before: string, after: string): Edit[] {
+  const reply = findComments(after).find(
+    ({ start, end }) =>
+      end - start + 1 === after.length - before.length && after.slice(0, start - 1) + after.slice(end) === before,
+  );
+  if (!reply) return wordEdits(before, after);
+  return [{ from: reply.start - 1, to: reply.start - 1, insert: after.slice(reply.start - 1, reply.end) }];
 }
 
 /** Whole lines are added or taken at the end of the line above, so that the one below keeps its look and has no buttons. */

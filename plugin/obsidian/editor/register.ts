@@ -1,7 +1,7 @@
-// SEAM editor
 import { Notice, type Plugin } from 'obsidian';
 import type { Host } from '../../ui/host.ts';
 import { openChat } from '../chat/open-chat.ts';
+import { registerComments } from '../comments/register.ts';
 import { Outbox } from '../typing/outbox.ts';
 import { watchTyping } from '../typing/watch-typing.ts';
 import { markCommands } from './mark-commands.ts';
@@ -11,6 +11,7 @@ export function registerEditor(plugin: Plugin, host: Host): void {
   const outbox = new Outbox(host.connection, (text) => new Notice(text));
   plugin.register(host.connection.follow(() => outbox.flush()));
   plugin.registerEditorExtension(watchTyping((report) => outbox.send(report)));
+  registerComments(plugin, host);
 
   const marks = new Marks(host.suggestions, (text) => new Notice(text));
   plugin.registerEditorExtension(marks.extension);

@@ -1,7 +1,8 @@
 import { ChangeSet, MapMode, type ChangeSpec, type Text, type Transaction } from '@codemirror/state';
 import { diffLines } from 'diff';
+import { findThreads, type CommentThread } from '../../../core/comment-threads.ts';
 import { commentMarks, findComments, passageAt, type Comment } from '../../../core/comments.ts';
-import { head } from '../../../core/text.ts';
+import { head, oneLine } from '../../../core/text.ts';
 import { REPORTED, type Change, type TypedComment } from '../../../core/typing.ts';
 
 /** Obsidian loads a changed file with the event `set`, and other plugins' edits mostly have none. */
@@ -19,6 +20,8 @@ export class Stretch {
   #undo: ChangeSet;
   /** Where each `@` is that came from a key, rather than from the clipboard or an undo. */
   #keyed: number[] = [];
+  /** The same for each `%`, which tells a typed reply from a pasted one. */
+  #keyedMarks: number[] = [];
   #reported: { start: number; text: string }[] = [];
   #parsed: ReturnType<typeof parse> | undefined;
 
@@ -34,6 +37,7 @@ export class Stretch {
     const follow = (place: number) => changes.mapPos(place, 1, MapMode.TrackAfter) ?? [];
     this.#undo = isOwn ? changes.invert(this.#doc).compose(this.#undo) : this.#undo.map(changes);
     this.#keyed = this.#keyed.flatMap(follow);
+    this.#keyedMarks = this.#keyedMarks.flatMap(follow);
     this.#reported = this.#reported.map(({ start, text }) => ({ start: changes.mapPos(start, 1), text }));
     this.#doc = transaction.newDoc;
     this.#parsed = undefined;
@@ -41,14 +45,15 @@ export class Stretch {
     const is = (event: string) => transaction.isUserEvent(event);
     if (!is('input') || is('input.paste') || is('input.drop')) return;
     changes.iterChanges((_from, _to, start, _end, inserted) => {
-      for (const { index } of inserted.toString().matchAll(/[@＠]/g)) this.#keyed.push(start + index);
+      for (const { 0: sign, index } of inserted.toString().matchAll(/[@＠%]/g))
+        (sign === '%' ? this.#keyedMarks : this.#keyed).push(start + index);
     });
   }
 
   /** Whether a `%%` waits for its partner. Until it comes, the marks after it pair up wrongly. */
   get isUnclosed(): boolean {
     const { now, before } = this.#notes;
-    return this.#keyed.length > 0 && now.isOdd && !before.isOdd;
+    return (this.#keyed.length > 0 || this.#keyedMarks.length > 1) && now.isOdd && !before.isOdd;
   }
 
   /** Whether `cursor` is inside a comment that the person has written or changed. */
@@ -58,17 +63,19 @@ export class Stretch {
     );
   }
 
-  /** The @-comments that the person has typed or reworded and that were not taken before, but for one at `cursor`. */
+  /** The @-comments and replies to agents that the person has typed or reworded, once each, but for one at `cursor`. */
   takeComments(cursor = -1): TypedComment[] {
     if (this.isUnclosed) return [];
     const { now, before } = this.#notes;
     const taken: TypedComment[] = [];
-    for (const comment of now.comments) {
-      const { start, end, text } = comment;
+    for (const { thread, start, end, text, signed } of now.threaded) {
       if (taken.length === REPORTED.COMMENTS) break;
-      if (!/[@＠]/.test(text) || (start < cursor && cursor < end)) continue;
-      const isKeyed = this.#keyed.some((place) => start < place && place < end);
-      if (!isKeyed && !this.#undo.touchesRange(start + 1, end - 1)) continue;
+      if (start < cursor && cursor < end) continue;
+      const holds = (places: number[]) => places.some((place) => start <= place && place < end);
+      if (!holds(this.#keyed) && !this.#undo.touchesRange(start + 1, end - 1)) continue;
+      const { earlier, to } = (signed?.text ?? text) === '' ? {} : threadBefore(thread, start);
+      if (!/[@＠]/.test(text) && to === undefined) continue;
+      const isKeyed = holds(this.#keyed) || (to !== undefined && holds(this.#keyedMarks));
       const oldStart = this.#undo.mapPos(start, 1, MapMode.TrackAfter);
       const isNew = this.#undo.mapPos(start + 1, -1) !== (oldStart ?? NaN) + 1;
       const was =
@@ -76,7 +83,8 @@ export class Stretch {
         (isNew ? undefined : before.comments.find((one) => one.start === oldStart)?.text);
       if (was === text || (was === undefined && !isKeyed)) continue;
       this.#reported.push({ start, text });
-      taken.push({ text: cut(text), was: was && cut(was), passage: passageAt(now.text, comment), at: Date.now() });
+      const passage = passageAt(now.text, thread);
+      taken.push({ text: cut(text), was: was && cut(was), passage, earlier, to, at: Date.now() });
     }
     return taken;
   }
@@ -111,7 +119,23 @@ function parse(now: Text, before: Text) {
     const marks = commentMarks(text);
     return { text, comments: findComments(text, marks), isOdd: marks.length % 2 === 1 };
   };
-  return { now: read(now.toString()), before: read(before.toString()) };
+  const note = read(now.toString());
+  const threaded = findThreads(note.text, note.comments).flatMap((thread) =>
+    thread.comments.map((comment) => ({ ...comment, thread })),
+  );
+  return { now: { ...note, threaded }, before: read(before.toString()) };
+}
+
+function threadBefore({ comments }: CommentThread, start: number): Pick<TypedComment, 'earlier' | 'to'> {
+  const before = comments.filter((comment) => comment.start < start);
+  if (before.length === 0) return {};
+  const said = before.map(({ signed, text }) =>
+    signed ? `${signed.author}: ${signed.text || signed.act}` : `A person: ${text}`,
+  );
+  return {
+    earlier: oneLine(said.join(' → ')).slice(-REPORTED.CHARACTERS).toWellFormed(),
+    to: before.findLast(({ signed }) => signed && !signed.isPerson)?.signed?.author,
+  };
 }
 
 function commentAround(comments: Comment[], place: number): Comment | undefined {
