@@ -51,7 +51,7 @@ const forbid = (pattern, ...patterns) => ({
 const layer = (name) => folders('plugin', 'main', ...LAYERS.slice(0, LAYERS.indexOf(name)));
 
 export default defineConfig(
-  globalIgnores(['dist/', 'main.js', 'starter-vault/']),
+  globalIgnores(['dist/', 'main.js', 'starter-vault/', 'tests/obsidian/.obsidian-cache/']),
   { files: ['**/*.{ts,tsx,mjs}'], extends: [js.configs.recommended, tseslint.configs.recommended] },
   { files: ['**/*.mjs'], rules: { 'no-undef': 'off' } },
   {

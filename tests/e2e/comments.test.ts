@@ -129,7 +129,9 @@ describe.skipIf(!CHROMIUM)('comments in the editor', () => {
     const { page, card, run, select } = await open('Rent.md', 'Mail @Ada the rent\n', { respond });
     await select('@Ada the rent');
     await run('add-comment');
-    await page.keyboard.type('Right, @a\t?\n');
+    await page.keyboard.type('Right, @ad');
+    await page.keyboard.press('Tab');
+    await page.keyboard.type('?\n');
     await page.locator('.vr-mark-ins').getByText('Ada replies: Checked.').waitFor();
     await button(page.locator('.cm-editor'), 'Accept').click();
     await card().getByText('Checked.').waitFor();

@@ -115,3 +115,13 @@ test('whatever is typed, the reported changes are whole lines and account for ev
   });
   await fc.assert(property, { seed: 4, numRuns: 500 });
 });
+
+test('a typed reply to an agent is taken with its thread, but no pasted one, resolution or remark elsewhere', () => {
+  const note = editing('Rent %% Ada (agent, 2027-01-04 14:02) on “Rent”: Too low. %%\nTea\n');
+  note.type('Tea', ' %% mine %%');
+  note.type('low. %%', ' %% why? %%');
+  expect(note.stretch.takeComments()).toMatchObject([{ text: 'why?', to: 'Ada', earlier: 'Ada: Too low.' }]);
+  note.type('why? %%', ' %% Me (person, 2027-01-04 14:03) resolves %%');
+  note.change({ from: note.text().indexOf('\n'), insert: ' %% pasted %%' }, 'input.paste');
+  expect(note.taken()).toEqual([]);
+});
