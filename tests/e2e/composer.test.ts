@@ -104,6 +104,22 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     expect(await value()).toBe('One\n@Ada ');
   });
 
+  test('completes on a phone, and attaches only what is tapped, since no bridge can check it', async () => {
+    const vault = await makeVault({ ...FILES, 'Vaultroom/Vaultroom.md': '---\nformat: 1\nhome: desk-ab12\n---\n' });
+    const { page } = await openPlugin(vault.folder, { isPhone: true, scripts: ['writing-window.ts'] });
+    await composer(page).waitFor();
+    await page.evaluate((text) => (window.openNote('Trips/Lisbon.md', text), window.select('400 euros')), LISBON);
+    await button(page, 'Attach the selection: 400 euros').click();
+    await composer(page).fill('Is [[work pl');
+    await options(page).first().click();
+    await composer(page).press('Enter');
+    await page.keyboard.type('cheaper?');
+    await button(page, 'Send').click();
+    await eventually(() => transcript(vault.folder)).toContain(
+      '> Is [[Work/Plan|Plan]] \n> cheaper?\n>\n> Selected in [[Trips/Lisbon|Lisbon]]:\n> > 400 euros',
+    );
+  });
+
   test('links dragged notes, and previews an uploaded image', async () => {
     const { page, value } = await open();
     const dataTransfer = await page.evaluateHandle(() => {
