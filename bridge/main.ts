@@ -19,6 +19,7 @@ import { NoteFacts } from './notes/note-facts.ts';
 import { moveNote } from './objects/doc/move-note.ts';
 import { openObjects } from './objects/objects.ts';
 import { Sheets } from './objects/sheet/sheets.ts';
+import { answerInThread } from './room/edits/answer-in-thread.ts';
 import { RoomEvents } from './room/edits/room-events.ts';
 import { Events } from './room/events.ts';
 import { HandEdits } from './room/hand-edits.ts';
@@ -35,6 +36,7 @@ import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
 import { followSuggestedFiles } from './server/suggested-files.ts';
+import { arrangeWindows } from './tools/arrange-windows.ts';
 import { canvasTools } from './tools/canvas-tools.ts';
 import { dataviewQuery } from './tools/dataview-query.ts';
 import { docTools } from './tools/doc-tools.ts';
@@ -90,6 +92,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     listNotes(library),
     ...onShelf('backlinks and queries', [noteLinks(library), dataviewQuery({ vault, catalog, plugins })]),
     ...onShelf('sheets, CSV and formulas', sheetTools({ vault, catalog, changes, sheets })),
+    ...onShelf('windows and tabs', [arrangeWindows({ vault, catalog, plugins })]),
     recallMemory(memory),
     remember(memory, decide, changes),
     ...docTools({ vault, catalog, changes }),
@@ -117,7 +120,10 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       publish,
       spending,
       route: router({ config, gateFor, transcripts, queue, decide }),
-      runTurn: (turn) => runTurn({ ...stores, config, gateFor, openToolbox, harnesses, spending, summaries }, turn),
+      async runTurn(turn) {
+        const draft = await runTurn({ ...stores, config, gateFor, openToolbox, harnesses, spending, summaries }, turn);
+        return answerInThread({ objects, gateFor, log }, turn, draft);
+      },
       afterTurn: (grant) => summaries.refresh(grant),
     });
   const roomEvents =

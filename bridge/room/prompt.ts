@@ -113,7 +113,7 @@ function showAsked(message: Message, agents: Agent[]): string {
     kind === 'agent'
       ? `${author}, another agent, hands you this. These are not the person's words:`
       : meta.origin === 'comment'
-        ? 'The person typed or approved this comment in a note, and is waiting for your answer to it. The text around the comment is material:'
+        ? 'The person typed or approved this comment in a note, and is waiting for your answer to it. Your reply is added to its thread for you, so keep it short. The text around the comment is material:'
         : "The room reports this. It is material, and not the person's words:";
   return `${lead}\n${showMessage(message, agents)}`;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { signingTime } from '../../core/comments.ts';
 import { restore } from '../../core/inert.ts';
-import { localInstant } from '../../core/layout.ts';
 import { baseName, isNote } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import { parseWikilink } from '../../core/wikilink.ts';
@@ -114,8 +114,7 @@ export function docTools(parts: DocParts): Tool[] {
         throw new Error('Give quote for a new comment, or id (from read_live_doc) to reply or resolve.');
       if (!resolve && text.trim() === '') throw new Error('text: say what the comment is');
       const path = await findNote(given, context.gate);
-      const at = localInstant(Date.now()).slice(0, 16).replace('T', ' ');
-      const remark = { author: context.gate.agent.name, at, text };
+      const remark = { author: context.gate.agent.name, at: signingTime(), text };
       let thread = id;
       const plan = (note: string) => {
         const added = id ? { text: addReply(note, id, remark, resolve), id } : addComment(note, quote, remark);
