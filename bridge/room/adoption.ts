@@ -99,6 +99,6 @@ function readSource(vault: Vault, config: Config, path: string): string {
   if (!stats?.isFile() || !isNote(real)) throw new Error('It is not a Markdown file.');
   if (config.excluded.some((folder) => isWithin(fold(real), fold(folder))))
     throw new Error('It is excluded from what agents may read.');
-  checkLimit('MESSAGE_BYTES', stats.size, 'The file', 'Shorten it.');
+  checkLimit('ADOPTED_BYTES', stats.size, 'The file', 'Shorten it.');
   return decodeStrictly(vault.readBytes(real)).replace(/\r\n?/g, '\n');
 }

@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { scratchFolder, writeFiles } from './folders.ts';
 
+// A fresh vault opens at the chat. A test of the first run sets this to the empty string.
+process.env.VAULTROOM_FIRST_RUN = 'off';
+
 export const NODE = process.env.VAULTROOM_TEST_NODE ?? process.execPath;
 export const BRIDGE = fileURLToPath(new URL('../../dist/vaultroom.mjs', import.meta.url));
 

@@ -1,17 +1,22 @@
-// SEAM setup
-import type { Plugin } from 'obsidian';
+import { Platform, type Plugin } from 'obsidian';
 import type { Host } from '../../ui/host.ts';
 import { openChat } from '../chat/open-chat.ts';
-
-const STATUS = { online: 'ready', connecting: 'connecting…', 'no-room': 'not set up', failed: 'stopped' };
+import { followSecrets } from './follow-secrets.ts';
+import { noticeReplies } from './reply-notices.ts';
+import { showStatus } from './status-bar.ts';
 
 export function registerSetup(plugin: Plugin, host: Host): void {
-  const status = plugin.addStatusBarItem();
-  status.addClass('mod-clickable');
-  plugin.registerDomEvent(status, 'click', () => void openChat(plugin.app, host));
-  plugin.register(
-    host.connection.follow((now) => {
-      status.setText(`Vaultroom: ${now.state === 'online' && now.room.paused ? 'paused' : STATUS[now.state]}`);
-    }),
-  );
+  noticeReplies(plugin, host);
+  // A phone has no status bar, and no bridge to set up.
+  if (Platform.isMobile) return;
+  showStatus(plugin, host);
+  followSecrets(plugin, host);
+  plugin.addCommand({
+    id: 'set-up',
+    name: 'Set up a model and what agents can read',
+    callback() {
+      host.setup?.isAsked.set(true);
+      void openChat(plugin.app, host);
+    },
+  });
 }
