@@ -129,7 +129,8 @@ describe.skipIf(!CHROMIUM)('the first run', () => {
     await eventually(() => page.evaluate(() => window.seen.notices)).toEqual([
       expect.stringMatching(/keeps the old key of the secret “my-groq”. The key holds a space/),
     ]);
-    await button(page, 'Add a model').click();
+    await composer(page).fill('/model');
+    await composer(page).press('Enter');
     await page.getByRole('option', { name: 'Groq (set up)' }).waitFor({ state: 'attached' });
     await button(page, 'Test').click();
     await page.getByText(/^The model answered in/).waitFor();

@@ -33,11 +33,11 @@ export function FirstRun({ room, children }: { room: RoomState; children: Compon
   }, [session]);
 
   useEffect(() => {
-    const asked = host.setup?.isAsked;
-    return asked?.follow((isAsked) => {
-      if (!isAsked) return;
-      asked.set(false);
-      setStage((now) => (now === 'all' ? now : 'again'));
+    let isNews = false;
+    return host.setup?.isAsked.follow((isAsked) => {
+      if (isAsked) setStage((now) => (now === 'all' ? now : 'again'));
+      else if (isNews) setStage('over');
+      isNews = true;
     });
   }, []);
 
@@ -47,6 +47,7 @@ export function FirstRun({ room, children }: { room: RoomState; children: Compon
 
   const end = () => {
     host.save(SET_UP, 'yes');
+    host.setup?.isAsked.set(false);
     setStage('over');
     setEndings(endings + 1);
   };

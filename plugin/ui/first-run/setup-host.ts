@@ -2,7 +2,7 @@ import type { Store } from '../store.ts';
 
 /** What setting up needs from Obsidian. The page has none of it. */
 export interface SetupHost {
-  /** Set when the person asks for the first run's steps again. The view clears it. */
+  /** Set when the person asks for the first run's steps again. The view that ends them clears it, which ends them in all. */
   isAsked: Store<boolean>;
   /** The names of the secrets in Obsidian's keychain. */
   secrets(): string[];

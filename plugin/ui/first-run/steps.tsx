@@ -1,5 +1,5 @@
 import { ArrowLeft, X } from 'lucide';
-import { useEffect, useId, useRef, useState } from 'preact/hooks';
+import { useId, useRef, useState } from 'preact/hooks';
 import type { RoomState } from '../../../core/protocol.ts';
 import { Banner } from '../banner.tsx';
 import { useHost } from '../host.ts';
@@ -52,7 +52,6 @@ export function Steps({ room, reason, onEnd }: Props) {
     adoptable.set(now);
     if (now.sources.length === 0) setStep(step === 'question' ? 'access' : 'question');
   };
-  useEffect(() => host.shown.set(undefined), []);
 
   const props = { room, onDone: () => go(names[place + 1]) };
   const offline = connection.state === 'online' ? connection.away : connection;
