@@ -93,7 +93,7 @@ export function Conversation(props: Props) {
 
   const renderMessage = (message: Message, previous: Message | undefined) => {
     const offer = offers.get(message.id);
-    const isOpen = bridge && !channel.archived && !turns.some(({ re }) => re === offer?.re);
+    const isOpen = (bridge ?? offer?.waitsFor) && !channel.archived && !turns.some(({ re }) => re === offer?.re);
     return (
       <>
         <Divider

@@ -2,6 +2,7 @@ import { Notice, PluginSettingTab, type Plugin, type SettingDefinitionItem } fro
 import { messageOf } from '../../../core/errors.ts';
 import type { Host } from '../../ui/host.ts';
 import { isInUse, keepingFocus } from './focus.ts';
+import { phonesPage } from '../away/phones-page.ts';
 import { agentsSection } from './sections/agents.ts';
 import { bridgeNotice, bridgeSection } from './sections/bridge.ts';
 import { budgetSection } from './sections/budget.ts';
@@ -54,7 +55,13 @@ export class SettingsTab extends PluginSettingTab {
       {
         type: 'group',
         heading: 'Vault',
-        items: [exclusionsPage(state), memoryRootRow(state, settings), searchPage(state, settings), gitPage(state)],
+        items: [
+          exclusionsPage(state),
+          memoryRootRow(state, settings),
+          searchPage(state, settings),
+          gitPage(state),
+          phonesPage(state.request, state.devices.value),
+        ],
       },
       budgetSection(state),
       bridge,

@@ -69,7 +69,8 @@ export class SettingsState {
   readonly exclusions = new Remote(() => this.request('exclusions', {}));
   readonly meaning = new Remote(() => this.request('meaning', {}));
   readonly git = new Remote(() => this.request('git', {}));
-  readonly remotes = [this.settings, this.providers, this.exclusions, this.meaning, this.git];
+  readonly devices = new Remote(() => this.request('devices', {}));
+  readonly remotes = [this.settings, this.providers, this.exclusions, this.meaning, this.git, this.devices];
   /** Set whenever what the rows show may have changed. */
   readonly changes = new Store({});
   readonly bindings = new Map<string, Binding>();
@@ -101,6 +102,7 @@ export class SettingsState {
     const ends = [
       ...this.remotes.map(({ store }) => store.follow(() => this.changes.set({}))),
       this.settings.watch(),
+      this.devices.watch(),
       this.host.connection.follow(() => {
         this.changes.set({});
         if (this.online) for (const remote of this.remotes) void remote.refresh();
