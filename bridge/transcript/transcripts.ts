@@ -58,6 +58,15 @@ export class Transcripts {
     return this.#collect(folder, range, 'earliest');
   }
 
+  /** Loads the latest file, so that opening the conversation does not wait for a long one. */
+  readAhead(folder: string): void {
+    try {
+      this.latest(folder, { limit: 1 });
+    } catch {
+      // Whoever opens the conversation is told the cause.
+    }
+  }
+
   find(folder: string, id: string): StoredMessage | undefined {
     // Any string that sorts just above and just below the id.
     const range = { before: `${id}~`, after: id.slice(0, -1), keep: (message: Message) => message.id === id };
