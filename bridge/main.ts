@@ -178,6 +178,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     const nightly = new Cron('@daily', { unref: true, catch: (error) => log('compacting the journal', error) }, () =>
       journal?.compact(),
     );
+    for (const one of config().channels) if (!one.archived) transcripts.readAhead(conversationIn(one).chat);
     if (room && config().model) await pi();
     return () => {
       nightly.stop();
