@@ -1,7 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { byId, entriesIn, parseEntries } from '../../bridge/transcript/entries.ts';
+import { entriesIn } from '../../bridge/transcript/entries.ts';
 import { nextId } from '../../core/message-id.ts';
+import { byId, parseEntries } from '../../core/transcript-folder.ts';
 import { formatMessage } from '../../core/transcript.ts';
 
 const format = (time, text) =>
