@@ -160,7 +160,7 @@ describe.skipIf(!CHROMIUM)('work in the background', () => {
     );
     const vault = await makeVault({ ...NOTES, 'Vaultroom/Channels/work/work.md': 'Work.' }, model.env);
     await vault.serve();
-    const { page } = await openPlugin(vault.folder, { scripts: ['obsidian-chrome.ts'] });
+    const { page } = await openPlugin(vault.folder, { scripts: ['status-window.ts'] });
     await composer(page).waitFor();
     await page.evaluate(() => window.drawStatusBar());
     const items = page.locator('.status-bar').getByRole('button');
