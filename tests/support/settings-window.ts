@@ -72,7 +72,8 @@ window.preparations.push(({ modules }) => {
   make(document.head, 'style', { textContent: STYLE });
   const isOn = (value = true) => (typeof value === 'function' ? value() : value);
   const isGroup = ({ type }) => type === 'group' || type === 'list';
-  let [tab, root, path, cleanUps] = [undefined, undefined, [], []];
+  const cleanUps = [];
+  let tab, root, path;
 
   function drawControl(setting, { name, control }) {
     const { type, key, options, placeholder = '', validate } = control;

@@ -27,7 +27,8 @@ export function MemoryDialog({ room, onClose }: { room: RoomState; onClose: () =
           <div class="vr-memories">
             <div class="vr-memory-filters">
               <input
-                type="search"
+                type="text"
+                role="searchbox"
                 dir="auto"
                 aria-label="Search memories"
                 placeholder="Search memories…"
@@ -80,7 +81,7 @@ function MemoryList({ agent, query, onOpen }: ListProps) {
   const change = async ({ name, title }: MemoryListing, wanted: MemoryChange) => {
     const { trashed, warning = '' } = await request('changeMemory', { agent: agent.id, name, change: wanted });
     if (trashed) scroller.current?.focus();
-    await reload();
+    await reload({ asLastRead: true });
     setOutcome({ query, text: `“${title}” ${DONE[wanted]}${trashed ? ` ${trashed}` : ''}. ${warning}` });
   };
   const count = `${total.toLocaleString()} ${total === 1 ? 'memory' : 'memories'}`;

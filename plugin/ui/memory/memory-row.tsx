@@ -1,7 +1,9 @@
+import { Check } from 'lucide';
 import { useId, useState } from 'preact/hooks';
 import type { MemoryChange, MemoryListing } from '../../../core/memory-protocol.ts';
 import { Banner } from '../banner.tsx';
 import { useHost } from '../host.ts';
+import { Icon } from '../icon.tsx';
 import { useTask } from '../use-task.ts';
 
 const LAPSED = { deprecated: 'Deprecated', superseded: 'Superseded', stale: 'Stale' };
@@ -37,6 +39,7 @@ export function MemoryRow({ memory, folder, onChange, onOpen }: Props) {
       aria-disabled={!onClick}
       onClick={onClick}
     >
+      {!onClick && <Icon icon={Check} />}
       {label}
     </button>
   );
@@ -71,7 +74,7 @@ export function MemoryRow({ memory, folder, onChange, onOpen }: Props) {
         <div class="vr-memory-actions">
           {!isConfirming && (vouched === 'verified' ? action(VOUCHED.verified) : action('Verify', change('verify')))}
           {isConfirming
-            ? action('Move to trash', change('delete'), 'mod-warning')
+            ? action('Move to trash', change('delete'), 'vr-memory-trash')
             : lapsed === 'deprecated'
               ? action('Restore', change('restore'))
               : action('Deprecate', change('deprecate'))}

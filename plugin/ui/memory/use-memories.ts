@@ -25,5 +25,9 @@ export function useMemories(agent: string, query: string) {
   latest.current = load;
   useEffect(() => void load(state.listed !== undefined), [query, limit]);
 
-  return { ...state, more: () => setWanted({ query, limit: limit + PAGE }), reload: () => latest.current(false) };
+  return {
+    ...state,
+    more: () => setWanted({ query, limit: limit + PAGE }),
+    reload: ({ asLastRead = false } = {}) => latest.current(asLastRead),
+  };
 }
