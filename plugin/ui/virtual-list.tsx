@@ -33,7 +33,7 @@ interface Props<Item> {
 }
 
 /**
- * Draws only the rows in view. It follows the end while the reader is there; elsewhere it holds the first visible row
+ * Draws only the rows in view. It follows the end while the reader is there; elsewhere it holds a row near the top
  * still, whatever is added, removed or resized around it.
  */
 export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
@@ -51,6 +51,9 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
   layout.items = props.items;
   const range = layout.rangeAround(anchor.current?.id, scroller.current?.clientHeight ?? 0);
 
+  /** The row just below the headroom, so that one that was scrolled to stays put while those above it fill in. */
+  const heldAt = (scrollTop: number) => layout.rowAt(scrollTop + HEADROOM + 1);
+
   const settle = () => {
     const element = scroller.current;
     // A hidden tab has no size to measure.
@@ -60,12 +63,12 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
     }
     if (goal.current !== undefined) {
       element.scrollTop = layout.topFrom(goal.current) - HEADROOM;
-      anchor.current = isAtEnd(element) && !props.hasNewer ? undefined : layout.rowAt(element.scrollTop);
+      anchor.current = isAtEnd(element) && !props.hasNewer ? undefined : heldAt(element.scrollTop);
     } else if (anchor.current) {
       const shift = (layout.topOf(anchor.current.id) ?? anchor.current.top) - anchor.current.top;
       // When rows are dropped above, the browser may already have cut the position short.
       if (shift !== 0) element.scrollTop = (isAtEnd(element) ? lastScrollTop.current : element.scrollTop) + shift;
-      anchor.current = layout.rowAt(element.scrollTop);
+      anchor.current = heldAt(element.scrollTop);
     } else {
       element.scrollTop = element.scrollHeight;
     }
@@ -94,7 +97,7 @@ export function VirtualList<Item extends { id: string }>(props: Props<Item>) {
     const { scrollTop } = scroller.current;
     if (scrollTop === lastScrollTop.current) return;
     const staysAtEnd = !anchor.current && scrollTop > lastScrollTop.current;
-    anchor.current = !props.hasNewer && (isAtEnd(scroller.current) || staysAtEnd) ? undefined : layout.rowAt(scrollTop);
+    anchor.current = !props.hasNewer && (isAtEnd(scroller.current) || staysAtEnd) ? undefined : heldAt(scrollTop);
     lastScrollTop.current = scrollTop;
     redraw();
   };
