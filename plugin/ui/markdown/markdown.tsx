@@ -7,7 +7,9 @@ import { piecesOf, type Piece } from './pieces.ts';
 
 /** How many characters are drawn at first, and how many more at each Show more. */
 export const PAGE_CHARACTERS = 40_000;
-const PAGE_PIECES = 400;
+/** Every frame pays for all the elements that are drawn, so a text that is dense with them has shorter pages. */
+const PAGE_PIECES = 200;
+const PAGE_MARKS = 6000;
 /** A text up to this length never waits for a frame. */
 const SHORT = 300;
 
@@ -17,9 +19,12 @@ export function Markdown({ text, isLive = false }: { text: string; isLive?: bool
   return useMemo(() => {
     const pieces: Piece[] = [];
     let isCut = false;
+    let marks = 0;
     for (const piece of piecesOf(text)) {
       isCut = (pieces.at(-1)?.end ?? 0) >= pages * PAGE_CHARACTERS || pieces.length >= pages * PAGE_PIECES;
+      isCut ||= marks >= pages * PAGE_MARKS;
       if (isCut) break;
+      marks += piece.marks;
       pieces.push(piece);
     }
     const definitions = new Map(pieces.flatMap(({ kind, text }) => (kind === 'markdown' ? definitionsIn(text) : [])));
@@ -44,7 +49,7 @@ export function Markdown({ text, isLive = false }: { text: string; isLive?: bool
   }, [text, pages, isLive]);
 }
 
-function PieceView({ kind, text, language }: Omit<Piece, 'end'>) {
+function PieceView({ kind, text, language }: Omit<Piece, 'end' | 'marks'>) {
   const draw = useCallback(() => {
     if (kind === 'code') return <CodeBlock text={text} language={language} />;
     return kind === 'plain' ? <p>{text}</p> : renderTree(parseMarkdown(text));

@@ -8,6 +8,8 @@ export interface Piece {
   text: string;
   /** The first word after a code fence. */
   language?: string;
+  /** How many marks of syntax the parser will meet in it. */
+  marks: number;
   /** Where it ends in the whole text. */
   end: number;
 }
@@ -38,8 +40,9 @@ export function* piecesOf(source: string): Generator<Piece> {
   let previous = '';
   let end = 0;
   function* flush(): Generator<Piece> {
-    if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), language, end };
-    else if (text !== '') yield { kind: isIntricate(text) ? 'plain' : 'markdown', text, end };
+    if (fence) yield { kind: 'code', text: text.replace(/\r?\n$/, ''), language, marks, end };
+    else if (marks > MOST_MARKS || DEEP_NESTING.test(text)) yield { kind: 'plain', text, marks: 0, end };
+    else if (text !== '') yield { kind: 'markdown', text, marks, end };
     text = '';
     marks = 0;
     isInMaths = false;
@@ -60,8 +63,9 @@ export function* piecesOf(source: string): Generator<Piece> {
     } else {
       const startsBlock = !isInMaths && /^\S/.test(line) && (previous.trim() === '' || LIST_ITEM.test(line));
       if (!line.includes('|')) tableHead = '';
+      const isEnough = text.length >= ENOUGH || marks >= MOST_MARKS / 2;
       const added = marksIn(line);
-      if (text.length + line.length > LONGEST || marks + added > MOST_MARKS || (text.length >= ENOUGH && startsBlock)) {
+      if (text.length + line.length > LONGEST || marks + added > MOST_MARKS || (isEnough && startsBlock)) {
         yield* flush();
         text = tableHead;
         marks = marksIn(text);
@@ -89,10 +93,6 @@ function* linesOf(source: string, longest = LONGEST): Generator<{ line: string; 
     isAtMargin = lineEnd > 0;
     start += length;
   }
-}
-
-function isIntricate(text: string): boolean {
-  return marksIn(text) > MOST_MARKS || DEEP_NESTING.test(text);
 }
 
 /** How much of `text` may begin or end an element. A list item or a quote costs the parser several times what others do. */
