@@ -2,8 +2,6 @@ import type { Channel } from '../../core/notes.ts';
 import { readThreadNote, threadNoteIn } from '../../core/room/thread-notes.ts';
 import type { Vault } from '../vault/vault.ts';
 
-export { readThreadNote, threadFolder, TITLE_LENGTH } from '../../core/room/thread-notes.ts';
-
 export function threadNote(vault: Vault, channel: Channel, thread: string): string {
   return threadNoteIn({ list: (folder) => vault.list(folder), exists: (path) => !!vault.stat(path) }, channel, thread);
 }

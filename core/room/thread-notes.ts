@@ -8,7 +8,7 @@ import { formatNote, parseNote } from '../frontmatter.ts';
 import { conversationIn } from './conversations.ts';
 import type { NoteSource } from './note-source.ts';
 
-export const TITLE_LENGTH = 200;
+const TITLE_LENGTH = 200;
 
 /** Short, since it stands twice in the note's path and Windows limits a path's length. */
 const SLUG_LENGTH = 24;
