@@ -4,7 +4,7 @@ import { Cron } from 'croner';
 import type { Progress, Session } from '../core/protocol.ts';
 import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
-import { conversationAt, conversationIn, lookUpConversation } from './access/conversations.ts';
+import { conversationAt, conversationIn, lookUpConversation } from '../core/room/conversations.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';

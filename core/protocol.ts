@@ -8,7 +8,6 @@ import { NAVIGATION_REQUESTS } from './navigation-protocol.ts';
 import { COMPOSER_REQUESTS } from './composer-protocol.ts';
 import { SETTINGS_REQUESTS } from './settings-protocol.ts';
 import { PHONE_REQUESTS } from './phone-protocol.ts';
-import { EDITOR_REQUESTS } from './editor-protocol.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
@@ -112,7 +111,6 @@ export const REQUESTS = {
   ...COMPOSER_REQUESTS,
   ...SETTINGS_REQUESTS,
   ...PHONE_REQUESTS,
-  ...EDITOR_REQUESTS,
   ...MEMORY_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */

@@ -6,8 +6,8 @@ import type { Vault } from '../vault/vault.ts';
 import { configuresChannel } from '../../core/room/channel-notes.ts';
 import type { Config } from './config.ts';
 import { compileFilter } from './places.ts';
-import { conversationAt, findConversation } from './conversations.ts';
-import { agentsOf, findAgent } from './members.ts';
+import { conversationAt, findConversation } from '../../core/room/conversations.ts';
+import { agentsOf, findAgent } from '../../core/room/members.ts';
 
 /** Who is acting, and where. Left out, they are general and its first agent. */
 export interface Grant {

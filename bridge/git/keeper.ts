@@ -3,7 +3,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
 import type { Message } from '../../core/message.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
-import { lookUpConversation } from '../access/conversations.ts';
+import { lookUpConversation } from '../../core/room/conversations.ts';
 import { isSameStamp } from '../vault/vault.ts';
 import { commitEdits } from './commit.ts';
 import { readState, writeState, type GitState } from './git-state.ts';

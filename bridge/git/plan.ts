@@ -7,7 +7,7 @@ import { authorName, ROOM, type Message } from '../../core/message.ts';
 import { baseName, isWithin, parentOf } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Config } from '../access/config.ts';
-import type { Conversation } from '../access/conversations.ts';
+import type { Conversation } from '../../core/room/conversations.ts';
 import { INDEX_FILE, LOG_FILE } from '../memory/bundle.ts';
 import type { Step } from '../objects/history.ts';
 import type { Objects } from '../objects/objects.ts';

@@ -4,7 +4,7 @@ import { localInstant } from '../../core/layout.ts';
 import { checkLimit, LIMITS } from '../../core/limits.ts';
 import { nextId } from '../../core/message-id.ts';
 import { baseName, fold, nameOf, parentOf } from '../../core/paths.ts';
-import type { Conversation } from '../access/conversations.ts';
+import type { Conversation } from '../../core/room/conversations.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Vault } from '../vault/vault.ts';
 import { gainedContent } from './active-content.ts';

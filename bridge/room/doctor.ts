@@ -2,7 +2,7 @@ import type { Problem } from '../../core/errors.ts';
 import type { Result } from '../../core/protocol.ts';
 import { parseTranscript } from '../../core/transcript.ts';
 import type { Config } from '../access/config.ts';
-import { conversationsOf } from '../access/conversations.ts';
+import { conversationsOf } from '../../core/room/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
 import type { Models } from '../models/models.ts';

@@ -8,7 +8,7 @@ import { vaultPaths } from '../../core/properties.ts';
 import type { Exclusions } from '../../core/setup-protocol.ts';
 import type { Config } from '../access/config.ts';
 import { Gate } from '../access/gate.ts';
-import { agentsOf } from '../access/members.ts';
+import { agentsOf } from '../../core/room/members.ts';
 import { parseNote, setProperty } from '../vault/frontmatter.ts';
 import type { Vault } from '../vault/vault.ts';
 

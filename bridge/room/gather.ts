@@ -2,7 +2,7 @@ import { splitContext } from '../../core/context.ts';
 import { isSpeech, type Message } from '../../core/message.ts';
 import { parentOf } from '../../core/paths.ts';
 import type { Gate } from '../access/gate.ts';
-import { agentsOf } from '../access/members.ts';
+import { agentsOf } from '../../core/room/members.ts';
 import type { Memory } from '../memory/memory.ts';
 import { latestWithin, sizeOf } from '../tools/material.ts';
 import type { StoredMessage, Transcripts } from '../transcript/transcripts.ts';

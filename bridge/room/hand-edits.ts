@@ -2,7 +2,7 @@ import { SUGGESTIONS_FOLDER } from '../../core/layout.ts';
 import { isWithin } from '../../core/paths.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
-import { conversationAt, threadAround } from '../access/conversations.ts';
+import { conversationAt, threadAround } from '../../core/room/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';

@@ -5,8 +5,8 @@ import { ME } from '../../core/message.ts';
 import type { Agent, Channel, JoinRequest } from '../../core/notes.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Config } from '../access/config.ts';
-import { conversationsOf } from '../access/conversations.ts';
-import { requestProperties, requestsFolder } from '../access/join-requests.ts';
+import { conversationsOf } from '../../core/room/conversations.ts';
+import { requestProperties, requestsFolder } from '../../core/room/join-requests.ts';
 import {
   entriesOf,
   entryOf,
@@ -17,7 +17,7 @@ import {
   memberOf,
   selfOf,
   waitingIn,
-} from '../access/members.ts';
+} from '../../core/room/members.ts';
 import type { Device } from '../device/device.ts';
 import { formatNote, parseNote } from '../vault/frontmatter.ts';
 import type { Vault } from '../vault/vault.ts';

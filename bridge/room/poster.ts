@@ -3,7 +3,7 @@ import { localInstant } from '../../core/layout.ts';
 import { ROOM, type Meta } from '../../core/message.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import type { Config } from '../access/config.ts';
-import { findConversation } from '../access/conversations.ts';
+import { findConversation } from '../../core/room/conversations.ts';
 import type { Device } from '../device/device.ts';
 import { withoutPath, type Draft, type StoredMessage, type Transcripts } from '../transcript/transcripts.ts';
 

@@ -3,7 +3,7 @@ import { applyPlaced, placeHunks, type Placed } from '../../core/hunks.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { Params, Result } from '../../core/protocol.ts';
 import { head, oneLine } from '../../core/text.ts';
-import type { Conversation } from '../access/conversations.ts';
+import type { Conversation } from '../../core/room/conversations.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Harness, Prompt } from '../harness/harness.ts';

@@ -1,8 +1,8 @@
 import { isSpeech, ME, ROOM, type Message } from '../../core/message.ts';
 import type { Config } from '../access/config.ts';
-import type { Conversation } from '../access/conversations.ts';
+import type { Conversation } from '../../core/room/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
-import { agentsOf, peopleOf } from '../access/members.ts';
+import { agentsOf, peopleOf } from '../../core/room/members.ts';
 import type { Decide } from '../models/decision.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
 import { routeMessage, routingQuestion, type Company, type Route } from './route.ts';

@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import { timeOfId } from '../../core/message-id.ts';
 import type { Channel } from '../../core/notes.ts';
 import { checkTitle, newThread, readThreadNote, threadFolder, threadState } from '../../core/room/thread-notes.ts';
-import { conversationIn, conversationsOf } from '../access/conversations.ts';
+import { conversationIn, conversationsOf } from '../../core/room/conversations.ts';
 import { threadNote } from '../access/thread-notes.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
 import { setProperty } from '../vault/frontmatter.ts';

@@ -1,8 +1,8 @@
 import { LIMITS } from '../../core/limits.ts';
 import type { Message } from '../../core/message.ts';
 import type { Config } from '../access/config.ts';
-import { findConversation } from '../access/conversations.ts';
-import { agentsOf, peopleOf } from '../access/members.ts';
+import { findConversation } from '../../core/room/conversations.ts';
+import { agentsOf, peopleOf } from '../../core/room/members.ts';
 import type { Journal, JournalEntry } from '../device/journal.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Draft, StoredMessage, Transcripts } from '../transcript/transcripts.ts';

@@ -1,7 +1,7 @@
 import type { Completer } from '../../core/completer.ts';
 import type { COMPOSER_REQUESTS } from '../../core/composer-protocol.ts';
 import { tidyPath } from '../../core/paths.ts';
-import { agentsOf } from '../access/members.ts';
+import { agentsOf } from '../../core/room/members.ts';
 import { vaultCompleter } from './vault-completer.ts';
 import { mentionsIn } from '../room/mentions.ts';
 import { rewrite, type RewriteParts } from '../room/rewrite.ts';

@@ -3,7 +3,7 @@ import { DEFAULT_CHANNEL, SETTINGS_NOTE } from '../../core/layout.ts';
 import * as property from '../../core/properties.ts';
 import type { Method, Params, Result } from '../../core/protocol.ts';
 import type { Gate, Grant } from '../access/gate.ts';
-import { lookUpConversation } from '../access/conversations.ts';
+import { lookUpConversation } from '../../core/room/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Device } from '../device/device.ts';
 import type { GitMode } from '../git/git-mode.ts';
@@ -30,7 +30,6 @@ import { navigationHandlers } from './navigation-handlers.ts';
 import { composerHandlers } from './composer-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
-import { editorHandlers } from './editor-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
@@ -72,7 +71,6 @@ export function createHandlers(parts: Parts): Handlers {
     ...composerHandlers(parts),
     ...settingsHandlers(parts),
     ...phoneHandlers(parts),
-    ...editorHandlers(parts),
     ...memoryHandlers(parts),
 
     room: state,

@@ -1,7 +1,7 @@
 import type { MEMORY_REQUESTS } from '../../core/memory-protocol.ts';
 import type { Config } from '../access/config.ts';
 import { gatesOfAgents, type Gate } from '../access/gate.ts';
-import { findAgent, selfOf } from '../access/members.ts';
+import { findAgent, selfOf } from '../../core/room/members.ts';
 import { browse } from '../memory/browse.ts';
 import type { Memory } from '../memory/memory.ts';
 import type { Vault } from '../vault/vault.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import type { SETUP_REQUESTS } from '../../core/setup-protocol.ts';
-import { conversationsOf } from '../access/conversations.ts';
+import { conversationsOf } from '../../core/room/conversations.ts';
 import { adviceInForm, variable } from '../models/connection.ts';
 import { Keys } from '../models/keys.ts';
 import { adopt, findAdoptable } from '../room/adoption.ts';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { messageId, type Message } from '../../core/message.ts';
 import { linkTo } from '../../core/wikilink.ts';
-import { conversationsOf } from '../access/conversations.ts';
+import { conversationsOf } from '../../core/room/conversations.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
 import type { Vault } from '../vault/vault.ts';
 import { showMessage } from './material.ts';

@@ -1,6 +1,6 @@
 import { isNote } from '../../core/paths.ts';
 import { oneLine } from '../../core/text.ts';
-import { conversationAt } from '../access/conversations.ts';
+import { conversationAt } from '../../core/room/conversations.ts';
 import { titleOf } from '../access/thread-notes.ts';
 import { scopeOf } from '../search/gate-scope.ts';
 import type { Hit } from '../search/hit.ts';

@@ -3,7 +3,7 @@ import { parseFields } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
 import { head } from '../../core/text.ts';
-import type { Conversation } from '../access/conversations.ts';
+import type { Conversation } from '../../core/room/conversations.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Outcome } from '../objects/changes.ts';
 import type { StoredMessage } from '../transcript/transcripts.ts';

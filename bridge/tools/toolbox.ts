@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
-import { findConversation } from '../access/conversations.ts';
+import { findConversation } from '../../core/room/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
 import type { Tool, TurnWatch } from './tool.ts';
 

@@ -1,5 +1,5 @@
 import { ArrowUp, Plus } from 'lucide';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { splitContext } from '../../core/context.ts';
 import { ME } from '../../core/message.ts';
 import { fold } from '../../core/paths.ts';
@@ -18,6 +18,7 @@ import { Icon, IconButton } from './icon.tsx';
 import { useStore } from './store.ts';
 import { attach, pastedFiles, uploadsOf, useDrop } from './uploads.ts';
 import { useTask } from './use-task.ts';
+import { useId } from './use-id.ts';
 
 /** Safari ends a composition before its Enter arrives, and marks that key only with this code. */
 const IME_KEY_CODE = 229;

@@ -15,7 +15,7 @@ export interface Host {
   suggestions: Suggestions;
   /** The view clears it. */
   wish: Store<Wish | undefined>;
-  /** The conversation that a view last showed. */
+  /** The conversation that is on screen, if one is. */
   shown: Store<string | undefined>;
   setup?: SetupHost;
   reading?: ReadingHost;

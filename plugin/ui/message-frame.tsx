@@ -1,8 +1,8 @@
 import { MessageSquare, Sparkles, TriangleAlert, User, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
-import { useId } from 'preact/hooks';
 import type { Message } from '../../core/message.ts';
 import { Icon } from './icon.tsx';
+import { useId } from './use-id.ts';
 
 const ICONS: Partial<Record<Message['kind'], IconNode>> = { person: User, agent: Sparkles, notice: TriangleAlert };
 

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { configReader } from '../../bridge/access/config.ts';
-import { findConversation } from '../../bridge/access/conversations.ts';
+import { findConversation } from '../../core/room/conversations.ts';
 import { gateKeeper } from '../../bridge/access/gate.ts';
 import { Device } from '../../bridge/device/device.ts';
 import { Coverage } from '../../bridge/room/summary/coverage.ts';

@@ -87,7 +87,7 @@ describe.skipIf(!CHROMIUM)('a reply', () => {
     const text = 'See [[Trip]] ![[map.svg]] ![x](https://example.com/x.png)\n\n```js\nconst a = 1;\n```';
     const vault = await makeVault({ 'Trip.md': 'A trip.', 'map.svg': svg(10) }, (await startModel(() => text)).env);
     await vault.serve();
-    const { page } = await openPlugin(vault.folder, { scripts: ['reading.ts'] });
+    const { page } = await openPlugin(vault.folder, { scripts: ['reading-window.ts'] });
     await page.evaluate(() =>
       window.app.vault
         .create('map.svg', '')

@@ -2,7 +2,7 @@
 import { signingTime } from '../../../core/comments.ts';
 import { head, oneLine } from '../../../core/text.ts';
 import { REPORTED } from '../../../core/typing.ts';
-import { findConversation } from '../../access/conversations.ts';
+import { findConversation } from '../../../core/room/conversations.ts';
 import type { Gate, Grant } from '../../access/gate.ts';
 import type { Changes } from '../../objects/changes.ts';
 import { addReply } from '../../objects/doc/add-comment.ts';

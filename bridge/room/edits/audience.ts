@@ -3,7 +3,7 @@ import type { Agent, Channel } from '../../../core/notes.ts';
 import { isWithin } from '../../../core/paths.ts';
 import type { Config } from '../../access/config.ts';
 import type { Gate, Grant } from '../../access/gate.ts';
-import { agentsOf, hasPerson } from '../../access/members.ts';
+import { agentsOf, hasPerson } from '../../../core/room/members.ts';
 
 /** A channel, and those of its agents that a comment calls. */
 export interface Audience {

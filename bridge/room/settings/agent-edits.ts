@@ -7,7 +7,7 @@ import { fold, slugOf } from '../../../core/paths.ts';
 import type { Params, Result } from '../../../core/protocol.ts';
 import { INSTRUCTIONS, type AgentSettings } from '../../../core/settings-protocol.ts';
 import type { Config } from '../../access/config.ts';
-import { memberOf } from '../../access/members.ts';
+import { memberOf } from '../../../core/room/members.ts';
 import { formatNote } from '../../vault/frontmatter.ts';
 import { trashNote } from '../../vault/trash.ts';
 import type { Vault } from '../../vault/vault.ts';

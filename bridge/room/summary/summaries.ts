@@ -1,5 +1,5 @@
 import { isSpeech, type Message } from '../../../core/message.ts';
-import { findConversation } from '../../access/conversations.ts';
+import { findConversation } from '../../../core/room/conversations.ts';
 import type { Gate, Grant } from '../../access/gate.ts';
 import type { Device } from '../../device/device.ts';
 import type { Spending } from '../../device/spending.ts';

@@ -1,6 +1,6 @@
 import type { Config } from '../../access/config.ts';
 import { Gate } from '../../access/gate.ts';
-import { agentsOf } from '../../access/members.ts';
+import { agentsOf } from '../../../core/room/members.ts';
 import type { Vault } from '../../vault/vault.ts';
 
 const known = new WeakMap<Config, (path: string) => boolean>();

@@ -1,10 +1,11 @@
 import { KeyRound, Server, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { Icon } from '../icon.tsx';
 import { ModelChooser } from './model-chooser.tsx';
 import { draftOf, LOCAL } from './model-draft.ts';
 import { SkipButton, type StepProps } from './step.tsx';
+import { useId } from '../use-id.ts';
 
 /** A way to get answers. */
 interface Way {

@@ -1,5 +1,5 @@
 import { ArrowLeft, X } from 'lucide';
-import { useId, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { RoomState } from '../../../core/protocol.ts';
 import { Banner } from '../banner.tsx';
 import { useHost } from '../host.ts';
@@ -11,6 +11,7 @@ import { AdoptStep } from './adopt-step.tsx';
 import { ModelStep } from './model-step.tsx';
 import { QuestionStep } from './question-step.tsx';
 import { useAnswer } from './use-answer.ts';
+import { useId } from '../use-id.ts';
 
 const TITLES = {
   model: 'Choose a model',

@@ -1,10 +1,11 @@
 import { Check } from 'lucide';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { MemoryChange, MemoryListing } from '../../../core/memory-protocol.ts';
 import { Banner } from '../banner.tsx';
 import { useHost } from '../host.ts';
 import { Icon } from '../icon.tsx';
 import { useTask } from '../use-task.ts';
+import { useId } from '../use-id.ts';
 
 const LAPSED = { deprecated: 'Deprecated', superseded: 'Superseded', stale: 'Stale' };
 const VOUCHED = { written: 'Written by a person', verified: 'Verified' };

@@ -1,5 +1,5 @@
 import { ArrowRight, Pencil, Plus } from 'lucide';
-import { useId, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { baseName, parentOf, withoutMd } from '../../../core/paths.ts';
 import type { Params } from '../../../core/protocol.ts';
 import type { PendingSuggestion } from '../../../core/review-protocol.ts';
@@ -11,6 +11,7 @@ import { useTask } from '../use-task.ts';
 import { DiffView } from './diff-view.tsx';
 import { PartView } from './part-view.tsx';
 import { counted } from './suggestions.ts';
+import { useId } from '../use-id.ts';
 
 const FIRST_PARTS = 5;
 const MORE_PARTS = 50;

@@ -1,1 +1,0 @@
-export * from '../../core/room/join-requests.ts';
