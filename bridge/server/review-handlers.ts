@@ -1,4 +1,5 @@
 // The requests that review and undo. Each outcome is told in the conversation, which is how the agent learns of it.
+import { isAbsolute } from 'node:path';
 import { ME, type Meta } from '../../core/message.ts';
 import type { Reviewed, REVIEW_REQUESTS } from '../../core/review-protocol.ts';
 import { oneLine } from '../../core/text.ts';
@@ -125,9 +126,13 @@ export function reviewHandlers(parts: Parts): Pick<Handlers, keyof typeof REVIEW
               : `There is no message or change ${id}.`,
           );
         const result = await undo(objects, ids);
-        const { undone, withdrawn, conflicts } = result;
+        // The transcript is synced and shared, so it names no memory that is kept outside the vault.
+        const { withdrawn } = result;
+        const undone = result.undone.filter((path) => !isAbsolute(path));
+        const conflicts = result.conflicts.filter(({ path }) => !isAbsolute(path));
         const done = [
           ...(undone.length > 0 ? [`undid the changes to ${undone.slice(0, 10).join(', ')}`] : []),
+          ...(undone.length < result.undone.length ? ['undid the changes to its memory'] : []),
           ...(withdrawn.length > 0 ? ['withdrew its pending suggestions'] : []),
         ];
         const meta = {

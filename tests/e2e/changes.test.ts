@@ -197,6 +197,18 @@ describe('undo', () => {
     expect((await vault.run(['undo', reply])).stdout).toContain('already');
   });
 
+  test('names no memory that is kept outside the vault', async () => {
+    const { vault, turn } = await setUp();
+    const outside = scratchFolder();
+    await vault.json(['device', '--memory-root', outside]);
+    const reply = await turn({ name: 'remember', args: { title: 'Diagnosis', body: 'Private.' } });
+    expect((await vault.json(['undo', reply])).undone).toEqual([expect.stringContaining('diagnosis.md')]);
+    const chat = JSON.stringify(readFiles(join(vault.folder, ROOM, 'Chat')));
+    expect(chat).toContain('undid the changes to its memory');
+    expect(chat).not.toMatch(/diagnosis/i);
+    expect(chat).not.toContain(outside);
+  });
+
   test('leaves what the person has since changed, and says so', async () => {
     const { vault, read, turn } = await setUp();
     const reply = await turn(edit(PLAN, ['400', '450']), {
