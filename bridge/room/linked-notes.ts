@@ -57,7 +57,7 @@ export async function linkedNotes(
   return { notes, remarks };
 }
 
-function linksIn(prose: string): Wikilink[] {
+export function linksIn(prose: string): Wikilink[] {
   return [...prose.matchAll(LINK)].flatMap(([, inside, bracketed, bare]) =>
     inside === undefined ? (parseNoteUrl(bracketed ?? bare ?? '') ?? []) : parseWikilink(inside),
   );

@@ -10,6 +10,7 @@ import type { Device } from '../device/device.ts';
 import type { JournalEntry } from '../device/journal.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
 import type { Vault } from '../vault/vault.ts';
+import { AwaitedUploads } from './awaited-uploads.ts';
 import { mentionsIn } from './mentions.ts';
 import { mayAsk, writerOf } from './phones.ts';
 import { notice, Poster } from './poster.ts';
@@ -33,11 +34,19 @@ export class Room {
   readonly #parts: RoomParts;
   readonly #poster: Poster;
   readonly #turns: TurnRunner;
+  readonly #uploads: AwaitedUploads;
 
   constructor(parts: RoomParts) {
     this.#parts = parts;
     this.#poster = new Poster(parts);
     this.#turns = new TurnRunner(parts, this.#poster);
+    this.#uploads = new AwaitedUploads(parts.vault, () => {
+      try {
+        this.resume();
+      } catch (error) {
+        parts.device.log('resuming', error);
+      }
+    });
   }
 
   post(conversation: Conversation, text: string, tags: string[] = []): StoredMessage {
@@ -106,6 +115,7 @@ export class Room {
   /** Cuts off all turns and records nothing more, so that the next bridge runs them. */
   async close(): Promise<void> {
     this.#turns.isClosing = true;
+    this.#uploads.close();
     this.#parts.queue.stop({});
     await this.#parts.queue.finished({}).catch(() => undefined);
   }
@@ -120,6 +130,8 @@ export class Room {
         mayAsk(device, writerOf(path)),
     });
     for (const message of waiting) {
+      // Those after it wait too, so that none overtakes it.
+      if (this.#uploads.holds(conversation.channel, message, now)) return;
       if (this.answersTo(conversation, message.id).length === 0) this.#dispatch(conversation, message, message.id);
       else this.#turns.start({ id: message.id, channel: conversation.id, time: now, after: message.id }, []);
     }

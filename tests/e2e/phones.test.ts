@@ -209,3 +209,20 @@ test('only the named device answers, only whole and fresh messages of approved p
   expect([first, torn].map((one) => answersTo(home, one))).toEqual([0, 0]);
   expect((await home.run(['doctor'])).stdout).toContain('vaultroom device --approve phone-2');
 });
+
+test('a message waits for its file to sync, and those after it keep their order', async () => {
+  const model = await startModel(() => 'Answered.');
+  const home = await makeVault({}, model.env);
+  const { name: device } = await home.json(['device']);
+  await home.serve();
+  const path = `${GENERAL}/Uploads/list 3f.md`;
+  const asked = [`Read [[${path.slice(0, -3)}|list]]`, 'And then?'].map((text, place) =>
+    write(home, 'phone-1', text, { device, age: -10 * place }),
+  );
+  await home.json(['device', '--approve', 'phone-1']);
+  await home.json(['say', 'Settled?']);
+  expect(asked.map((one) => answersTo(home, one))).toEqual([0, 0]);
+  home.write({ [path]: 'Sardines' });
+  await eventually(() => asked.map((one) => answersTo(home, one))).toEqual([1, 1]);
+  expect(JSON.stringify(model.requests)).toContain('Sardines');
+});
