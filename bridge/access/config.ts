@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { messageOf, type Problem } from '../../core/errors.ts';
 import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
 import { DEFAULT_BUDGET, settingsProperties } from '../../core/notes.ts';
@@ -5,11 +6,12 @@ import { isWithin, tidyPath } from '../../core/paths.ts';
 import { readAgents } from '../../core/room/agent-notes.ts';
 import { readChannels } from '../../core/room/channel-notes.ts';
 import { readNote } from '../../core/room/note-source.ts';
+import { placesOf } from '../../core/room/places.ts';
 import { faultsOf, type Roster } from '../../core/room/roster.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
 import { findRoot } from '../vault/root.ts';
 import type { Vault } from '../vault/vault.ts';
-import { obsidianFilters, placesOf } from './places.ts';
+import { obsidianFilters } from './obsidian-filters.ts';
 import { memoryFolder, memoryRoots, type MemoryRoots } from './memory-folders.ts';
 import { movedFolders } from './moved-folders.ts';
 import { Sources } from './sources.ts';
@@ -22,6 +24,7 @@ export interface Config extends Roster {
   memoryRoots: MemoryRoots;
   /** Each agent's memory folder. */
   memories: { agent: string; folder: string }[];
+  /** A link that leads out of the vault is here by its own path too. */
   excluded: string[];
   /** Closed folders that are no longer where a setting says. They are among `excluded`. */
   moved: { from: string; to: string }[];
@@ -135,7 +138,10 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
     channels,
     memoryRoots: roots ?? { active: root, all: [] },
     memories,
-    excluded: [...exclusions.map(({ path }) => path), ...moved.map(({ to }) => to)],
+    excluded: [
+      ...exclusions.flatMap(({ path, typed }) => (isAbsolute(path) ? [path, typed] : path)),
+      ...moved.map(({ to }) => to),
+    ],
     moved,
     obsidianFilters: filters,
     paused: pauses[0],

@@ -1,12 +1,12 @@
 import { isAbsolute } from 'node:path';
-import { CHAT_FOLDER, SETTINGS_NOTE, THREADS_FOLDER } from '../../core/layout.ts';
+import { SETTINGS_NOTE } from '../../core/layout.ts';
 import type { Agent, Channel } from '../../core/notes.ts';
-import { baseName, fold, isHidden, isLinkableName, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
+import { baseName, fold, isLinkableName, isWithin, parentOf, tidyPath } from '../../core/paths.ts';
 import type { Vault } from '../vault/vault.ts';
 import { configuresChannel } from '../../core/room/channel-notes.ts';
 import type { Config } from './config.ts';
-import { compileFilter } from './places.ts';
-import { conversationAt, findConversation } from '../../core/room/conversations.ts';
+import { placeJudge, type Place } from '../../core/room/places.ts';
+import { findConversation } from '../../core/room/conversations.ts';
 import { agentsOf, findAgent } from '../../core/room/members.ts';
 
 /** Who is acting, and where. Left out, they are general and its first agent. */
@@ -18,9 +18,6 @@ export interface Grant {
   tools?: readonly string[];
 }
 
-/** What a real path is to one agent in one channel. */
-type Place = 'note' | 'object' | 'memory' | 'chat' | 'closed';
-
 /** The one check on all that is read or written for an agent. It holds for one configuration, and never changes. */
 export class Gate {
   readonly agent: Agent;
@@ -29,9 +26,7 @@ export class Gate {
   /** The agent's own memory. */
   readonly memoryFolder: string;
   readonly #vault: Vault;
-  /** Folded, as is each path compared with them. */
-  readonly #folders;
-  readonly #filters: RegExp[];
+  readonly #placeOf: (real: string) => Place;
 
   /** Throws when the agent may do nothing in the channel: the gate fails closed. */
   constructor(vault: Vault, config: Config, agent: Agent, channel: Channel) {
@@ -49,14 +44,7 @@ export class Gate {
     this.config = config;
     this.memoryFolder = memory.folder;
     this.#vault = vault;
-    this.#filters = config.obsidianFilters.map(compileFilter);
-    this.#folders = {
-      excluded: config.excluded.map(fold),
-      // Where one memory folder lies inside another, the inner one decides.
-      memories: config.memories.map(({ folder }) => fold(folder)).sort((a, b) => b.length - a.length),
-      memoryRoots: config.memoryRoots.all.map(fold),
-      root: fold(config.root),
-    };
+    this.#placeOf = placeJudge(config, channel, memory.folder);
   }
 
   /** Whether the file at this real path may be read whole. */
@@ -143,33 +131,6 @@ export class Gate {
       (folder) => isAbsolute(folder) && isWithin(typed, folder),
     );
     return this.#vault.realPath(isKnown ? typed : `./${tidyPath(typed)}`);
-  }
-
-  #placeOf(real: string): Place {
-    const path = fold(real);
-    const isIn = (folder: string) => isWithin(path, folder);
-    const { excluded, memories, memoryRoots, root } = this.#folders;
-    if (excluded.some(isIn)) return 'closed';
-
-    // Denials match in any letter case. What opens a folder matches exactly, since a disk may hold both spellings.
-    const memory = memories.find(isIn);
-    if (memory !== undefined) {
-      const isOwn = memory === fold(this.memoryFolder) && isWithin(real, this.memoryFolder);
-      return isOwn && !isHidden(real.slice(this.memoryFolder.length)) ? 'memory' : 'closed';
-    }
-    if (isAbsolute(real) || isHidden(real) || memoryRoots.some(isIn)) return 'closed';
-    if (isIn(root)) return this.#placeInRoom(real);
-    if (this.#filters.some((filter) => filter.test(real.normalize('NFC')))) return 'closed';
-    return [...this.channel.reads, ...this.channel.writes].some((folder) => isWithin(real, folder)) ? 'note' : 'closed';
-  }
-
-  #placeInRoom(real: string): Place {
-    const { folder, path } = this.channel;
-    if (!isWithin(real, folder) || real === path) return 'closed';
-    if (conversationAt(this.channel, real)) return 'chat';
-    return [CHAT_FOLDER, THREADS_FOLDER].some((name) => isWithin(fold(real), fold(`${folder}/${name}`)))
-      ? 'closed'
-      : 'object';
   }
 }
 

@@ -104,12 +104,12 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     expect(await value()).toBe('One\n@Ada ');
   });
 
-  test('completes on a phone, and attaches only what is tapped, since no bridge can check it', async () => {
+  test('completes on a phone, and attaches what agents may read', async () => {
     const vault = await makeVault({ ...FILES, 'Vaultroom/Vaultroom.md': '---\nformat: 1\nhome: desk-ab12\n---\n' });
     const { page } = await openPlugin(vault.folder, { isPhone: true, scripts: ['writing-window.ts'] });
     await composer(page).waitFor();
     await page.evaluate((text) => (window.openNote('Trips/Lisbon.md', text), window.select('400 euros')), LISBON);
-    await button(page, 'Attach the selection: 400 euros').click();
+    await button(page, 'Remove the selection: 400 euros').waitFor();
     await composer(page).fill('Is [[work pl');
     await options(page).first().click();
     await composer(page).press('Enter');
@@ -118,6 +118,35 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
     await eventually(() => transcript(vault.folder)).toContain(
       '> Is [[Work/Plan|Plan]] \n> cheaper?\n>\n> Selected in [[Trips/Lisbon|Lisbon]]:\n> > 400 euros',
     );
+  });
+
+  test('attaches nothing on a phone that the gate would close', async () => {
+    const settings = (exclude) => `---\nformat: 1\nhome: desk-ab12\nexclude: [${exclude}]\n---\n`;
+    const closed = ['Diary/Today.md', 'Old/Taxes.md', 'Vaultroom/Memory/assistant/Pin.md'];
+    const vault = await makeVault({
+      ...Object.fromEntries([...closed, 'Open.md'].map((path) => [path, 'A secret'])),
+      'Vaultroom/Vaultroom.md': settings('Diary'),
+    });
+    const { page, rescan } = await openPlugin(vault.folder, { isPhone: true, scripts: ['writing-window.ts'] });
+    await composer(page).waitFor();
+    await page.evaluate(() =>
+      window.app.vault.adapter.write(`${window.app.vault.configDir}/app.json`, '{"userIgnoreFilters":["old/"]}'),
+    );
+    const select = (path) =>
+      page.evaluate((path) => (window.openNote(path, 'A secret'), window.select('secret')), path);
+    for (const path of closed) {
+      await select(path);
+      await page.getByText(`may not read ${path.split('/').at(-1).slice(0, -3)}`).waitFor();
+    }
+    await select('Open.md');
+    await button(page, 'Remove the selection: secret').waitFor();
+
+    vault.write({ 'Vaultroom/Vaultroom.md': settings('Renamed') });
+    await rescan();
+    await composer(page).fill('What is this?');
+    await button(page, 'Send').click();
+    await eventually(() => transcript(vault.folder)).toContain('What is this?');
+    expect(transcript(vault.folder)).not.toContain('secret');
   });
 
   test('links dragged notes, and previews an uploaded image', async () => {

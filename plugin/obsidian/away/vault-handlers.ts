@@ -13,6 +13,7 @@ import { personDraft } from '../../../core/room/waiting.ts';
 import { oneLine } from '../../../core/text.ts';
 import { uploadLink, uploadNames } from '../../../core/upload-names.ts';
 import { checkUploadSize } from '../../../core/upload.ts';
+import { mayAttach } from './may-attach.ts';
 import { entriesIn, makeFolderFor, withNotes } from './vault-notes.ts';
 import { VaultTranscripts } from './vault-transcripts.ts';
 import { randomHex, type Writer } from './writer.ts';
@@ -78,6 +79,11 @@ export function vaultHandlers({ vault, look, publish }: Parts): VaultHandlers {
       await transcripts.append(chat, writer.name, message, name);
       publish({ type: 'message', channel: id, message });
       return { channel: id, message };
+    },
+
+    async mayAttach(params) {
+      const { roster, channel } = await open(params.channel, 'read');
+      return { allowed: await mayAttach(vault, roster, channel, params.path) };
     },
 
     async threads(params) {

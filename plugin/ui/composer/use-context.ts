@@ -9,7 +9,7 @@ import type { OpenNote } from './writing-host.ts';
 /** The bridge looks back 12 messages for an open note. After so many of the person's own, it is sent again. */
 const REPEAT_AFTER = 5;
 
-/** `unchecked`: there is no bridge to ask. */
+/** `unchecked`: there is no connection to ask, nor to send by. */
 type Access = 'allowed' | 'closed' | 'unchecked';
 
 export interface Chips extends EditorContext {
@@ -28,7 +28,8 @@ async function accessTo({ connection }: Host, channel: string, path: string): Pr
   try {
     return (await sessionOf(connection).request('mayAttach', { channel, path })).allowed ? 'allowed' : 'closed';
   } catch {
-    return 'unchecked';
+    // Agents are paused, or a setting cannot be read: it is not certain what they may see.
+    return connection.value.state === 'online' ? 'closed' : 'unchecked';
   }
 }
 
@@ -59,15 +60,18 @@ export function useEditorContext(conversation: string) {
   function chipsFor(path: string, access: Access): Chips {
     const last = sent.get(conversation);
     const isKnown = last?.path === path && last.since < REPEAT_AFTER;
-    const byDefault = access === 'allowed' && wants.note !== false;
+    const byDefault = wants.note !== false;
     const isNew = last?.path !== path || last.selection !== selection;
-    const hasSelection = access !== 'closed' && selection !== '' && (wants.selection ?? (byDefault && isNew));
-    const hasNote = hasSelection || (access !== 'closed' && (wants.note ?? (byDefault && !isKnown)));
+    const hasSelection = access === 'allowed' && selection !== '' && (wants.selection ?? (byDefault && isNew));
+    const hasNote = hasSelection || (access === 'allowed' && (wants.note ?? (byDefault && !isKnown)));
     return { path, selection, access, hasNote, hasSelection, isKnown };
   }
 
   return {
-    chips: path !== undefined && checked?.path === path ? chipsFor(path, checked.access) : undefined,
+    chips:
+      path !== undefined && checked?.path === path && checked.access !== 'unchecked'
+        ? chipsFor(path, checked.access)
+        : undefined,
     setNote: (note: boolean) => setWants(note ? { ...wants, note } : { note }),
     setSelection: (selection: boolean) => setWants({ note: selection ? undefined : wants.note, selection }),
     /** Sends the text with its context. Access is asked about again, since a setting may have changed. */
