@@ -1,7 +1,6 @@
 // What agents can read, as the person is shown it, and changing that.
 import { isAbsolute } from 'node:path';
-import { messageOf, parseFields } from '../../core/errors.ts';
-import { SETTINGS_NOTE } from '../../core/layout.ts';
+import { parseFields } from '../../core/errors.ts';
 import { settingsProperties } from '../../core/notes.ts';
 import { isWithin } from '../../core/paths.ts';
 import { vaultPaths } from '../../core/properties.ts';
@@ -11,6 +10,7 @@ import { Gate } from '../access/gate.ts';
 import { agentsOf } from '../../core/room/members.ts';
 import { parseNote, setProperty } from '../vault/frontmatter.ts';
 import type { Vault } from '../vault/vault.ts';
+import { keyIn, updateSettings } from './settings/note-fields.ts';
 
 /** Counts by asking the gate, so the figures are what agents really get. */
 export function exclusionsOf(vault: Vault, config: Config, paths: Iterable<string>): Exclusions {
@@ -32,7 +32,7 @@ export function exclusionsOf(vault: Vault, config: Config, paths: Iterable<strin
   return {
     ...all,
     folders: [...folders.values()].sort((a, b) => compare(a.path, b.path)),
-    excluded: [...new Set(config.excluded)],
+    excluded: [...new Set(config.excluded)].filter((path) => !isAbsolute(path)),
     obsidianFilters: config.obsidianFilters,
   };
 }
@@ -56,18 +56,11 @@ export function setExclusions(vault: Vault, config: Config, given: string[]): vo
     if (found === undefined) throw new Error(`There is no folder or note "${entry}" in this vault. Check its path.`);
     return isAbsolute(found) ? entry : found;
   });
-  const path = `${config.root}/${SETTINGS_NOTE}`;
-  try {
-    vault.update(path, (text) => {
-      if (text === undefined) throw new Error('the settings are missing; restore the note, or run "vaultroom init"');
-      const { properties, fault } = parseNote(text);
-      if (fault) throw new Error(fault);
-      // The list that the person was shown is empty while the settings cannot be read, and must not replace theirs.
-      parseFields(settingsProperties, properties);
-      const key = Object.keys(properties).find((name) => /^exclude[sd]?$/i.test(name)) ?? 'exclude';
-      return setProperty(text, key, [...new Set(entries)]);
-    });
-  } catch (error) {
-    throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
-  }
+  updateSettings(vault, config, (text) => {
+    const { properties, fault } = parseNote(text);
+    if (fault) throw new Error(fault);
+    // The list that the person was shown is empty while the settings cannot be read, and must not replace theirs.
+    parseFields(settingsProperties, properties);
+    return setProperty(text, keyIn(text, 'exclude'), [...new Set(entries)]);
+  });
 }

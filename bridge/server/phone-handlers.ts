@@ -1,8 +1,7 @@
-import { messageOf } from '../../core/errors.ts';
-import { SETTINGS_NOTE } from '../../core/layout.ts';
 import type { Devices, PHONE_REQUESTS } from '../../core/phone-protocol.ts';
 import { setApproval } from '../device/approvals.ts';
 import { phonesOf } from '../room/phones.ts';
+import { updateSettings } from '../room/settings/note-fields.ts';
 import { roomState } from '../room/state.ts';
 import { setProperty } from '../vault/frontmatter.ts';
 import type { Handlers, Parts } from './handlers.ts';
@@ -33,13 +32,7 @@ export function phoneHandlers(parts: PhoneParts): Pick<Handlers, keyof typeof PH
     },
 
     moveHome() {
-      const path = `${parts.config().root}/${SETTINGS_NOTE}`;
-      if (!vault.stat(path)) throw new Error(`${path} is missing. Restore it, or run "vaultroom init".`);
-      try {
-        vault.update(path, (text) => text && setProperty(text, 'home', device.name));
-      } catch (error) {
-        throw new Error(`${path}: ${messageOf(error)}`, { cause: error });
-      }
+      updateSettings(vault, parts.config(), (text) => setProperty(text, 'home', device.name));
       return changed();
     },
   };

@@ -82,6 +82,15 @@ test('exclusions count what the gate allows, and keep the settings note as it wa
   expect(read(SETTINGS)).toBe(broken);
 });
 
+test('an excluded link to a folder outside the vault keeps its own path', async () => {
+  const { vault, request, read } = await open({ 'Work/a.md': 'A' });
+  symlinkSync(scratchFolder(), join(vault.folder, 'Shared'));
+  const { excluded } = await request('setExclusions', { excluded: ['Shared'] });
+  expect(excluded).toEqual(['Shared']);
+  await request('setExclusions', { excluded: [...excluded, 'Work'] });
+  expect(read(SETTINGS)).toMatch(/exclude:\W+Shared\W+Work/);
+});
+
 test('instructions and skills are taken in once, as inert text, and nothing else comes with them', async () => {
   const { vault, request, read } = await open({
     'AGENTS.md': '\uFEFF---\r\ntags: [x]\r\n---\r\nBe brief. <% tp.run() %>\r\n![](https://example.com/p.png)\r\n',

@@ -1,6 +1,6 @@
 // When a setting names another memory folder, the memories must neither be left behind nor open to other agents.
 import { isAbsolute } from 'node:path';
-import { MEMORY_FOLDER, SETTINGS_NOTE } from '../../../core/layout.ts';
+import { MEMORY_FOLDER } from '../../../core/layout.ts';
 import type { Agent } from '../../../core/notes.ts';
 import { fold, isNote, isWithin } from '../../../core/paths.ts';
 import type { Config } from '../../access/config.ts';
@@ -9,7 +9,7 @@ import { addToProperty } from '../../vault/frontmatter.ts';
 import { isVacant, moveFolder } from '../../vault/move-folder.ts';
 import type { Vault } from '../../vault/vault.ts';
 import { walkAll } from '../../vault/walk.ts';
-import { keyIn, updateNote } from './note-fields.ts';
+import { keyIn, updateSettings } from './note-fields.ts';
 
 const holds = (folder: string, path: string) => isWithin(fold(path), fold(folder));
 
@@ -66,7 +66,7 @@ export function keepClosed(vault: Vault, config: Config, agent: Agent): string {
   if (closed.some((place) => holds(place, folder))) return `Its memories so far stay in ${folder}.`;
   const inside = others.find((other) => holds(folder, other.folder));
   if (inside) throw new Error(`${folder} would open to all agents, but holds ${inside.folder}. Move that out first.`);
-  updateNote(vault, `${config.root}/${SETTINGS_NOTE}`, (text) => addToProperty(text, keyIn(text, 'exclude'), folder));
+  updateSettings(vault, config, (text) => addToProperty(text, keyIn(text, 'exclude'), folder));
   return `Its memories so far stay in ${folder}, which is now excluded so that no other agent reads them.`;
 }
 

@@ -1,6 +1,7 @@
 // A note's properties and text as the fields of a form.
 import * as z from 'zod';
 import { messageOf, parseFields } from '../../../core/errors.ts';
+import { SETTINGS_NOTE } from '../../../core/layout.ts';
 import * as property from '../../../core/properties.ts';
 import { INSTRUCTIONS } from '../../../core/settings-protocol.ts';
 import { parseNote, removeProperty, setBody, setProperty, splitNote } from '../../vault/frontmatter.ts';
@@ -48,8 +49,14 @@ export function planEdit(vault: Vault, path: string, { field, from, to }: FieldE
   return { value, write };
 }
 
+export function updateSettings(vault: Vault, { root }: { root: string }, change: (text: string) => string): void {
+  const path = `${root}/${SETTINGS_NOTE}`;
+  if (!vault.stat(path)) throw new Error(`${path} is missing. Restore it, or run "vaultroom init".`);
+  updateNote(vault, path, change);
+}
+
 /** Rewrites a note that exists. An error names it. */
-export function updateNote(vault: Vault, path: string, change: (text: string) => string): void {
+function updateNote(vault: Vault, path: string, change: (text: string) => string): void {
   try {
     vault.update(path, (text) => (text === undefined ? text : change(text)));
   } catch (error) {
