@@ -33,7 +33,6 @@ export function ContextChips({ chips, setNote, setSelection }: Props) {
           set={setSelection}
         />
       )}
-      {access === 'unchecked' && hasNote && <small>Not checked against what agents may read.</small>}
     </div>
   );
 }
