@@ -43,6 +43,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
   const unread = useUnread(bridge);
   const action = useTask();
   const [dialog, setDialog] = useState<Exclude<DialogName, 'new-thread'>>();
+  const [query, setQuery] = useState('');
   const [sought, setSought] = useState<{ conversation: string; id: string }>();
   const banners = (
     <>
@@ -67,7 +68,8 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
     put(saved);
     arrive(channel.id, saved.id);
   };
-  const open = (name: DialogName | undefined) => {
+  const open = (name: DialogName | undefined, words = '') => {
+    setQuery(words);
     if (name === 'new-thread') action.run(async () => enter(await startThread(sessionOf(link), channel.id)));
     else setDialog(name);
   };
@@ -94,7 +96,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
   useLayoutEffect(() => {
     if (!granting) return;
     if (granting.message) setSought({ conversation, id: granting.message });
-    open(granting.dialog);
+    open(granting.dialog, granting.query);
   }, [granting]);
 
   return (
@@ -159,6 +161,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         <RoomDialog
           key={dialog}
           name={dialog}
+          query={query}
           room={room}
           channel={channel}
           unread={unread}

@@ -16,6 +16,7 @@ import { Icon } from './icon.tsx';
 import { MessageView } from './message-view.tsx';
 import { useFirstTitle } from './new-thread.ts';
 import { offersOf } from './offers.ts';
+import { plainText } from './plain-text.ts';
 import { outcomesOf } from './review/outcomes.ts';
 import { useStore } from './store.ts';
 import { TurnView } from './turn-view.tsx';
@@ -107,6 +108,7 @@ export function Conversation(props: Props) {
             agents={agents}
             offer={isOpen ? offer : undefined}
             outcomes={outcomes}
+            canAsk={bridge !== undefined && !channel.archived}
             onRetry={retry}
           />
         </div>
@@ -156,7 +158,9 @@ export function Conversation(props: Props) {
       )}
       <div class="vr-spoken" aria-live="polite">
         {latest && (
-          <span key={latest.id}>{`${authorName(latest, agents)}: ${latest.text.slice(0, ANNOUNCED_CHARACTERS)}`}</span>
+          <span
+            key={latest.id}
+          >{`${authorName(latest, agents)}: ${plainText(latest.text.slice(0, ANNOUNCED_CHARACTERS))}`}</span>
         )}
       </div>
       <div class="vr-dock">

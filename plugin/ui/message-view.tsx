@@ -1,7 +1,6 @@
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
-import { useHost } from './host.ts';
 import { Markdown } from './markdown/markdown.tsx';
 import { MessageFrame } from './message-frame.tsx';
 import type { Offer } from './offers.ts';
@@ -10,7 +9,6 @@ import { ReplyDetails } from './reply-details.tsx';
 import { OutcomeView } from './review/outcome-view.tsx';
 import { isOutcome, type Outcomes } from './review/outcomes.ts';
 import { ReplyChanges } from './review/reply-changes.tsx';
-import { useStore } from './store.ts';
 import { Unanswered } from './unanswered.tsx';
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' });
@@ -22,12 +20,13 @@ interface Props {
   agents: RoomState['agents'];
   offer?: Offer;
   outcomes: Outcomes;
+  /** Whether agents can be asked here now. */
+  canAsk: boolean;
   onRetry: (id: string) => void;
 }
 
-export function MessageView({ message, agents, offer, outcomes, onRetry }: Props) {
+export function MessageView({ message, agents, offer, outcomes, canAsk, onRetry }: Props) {
   const { kind, text, meta } = message;
-  const connection = useStore(useHost().connection);
   if (isOutcome(message)) return <OutcomeView event={message} time={formatTime(meta.at)} />;
   // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
   const isImported = meta.origin === 'import';
@@ -40,7 +39,7 @@ export function MessageView({ message, agents, offer, outcomes, onRetry }: Props
   const author = authorName(message, agents);
   const isReply = kind === 'agent' || kind === 'subagent';
   const { re, cut } = meta;
-  const mayAskAgain = kind === 'agent' && re && !offer && connection.state === 'online' && !connection.away;
+  const mayAskAgain = kind === 'agent' && re && !offer && canAsk;
   const heading = (
     <>
       <time dateTime={meta.at}>{formatTime(meta.at)}</time>

@@ -39,11 +39,10 @@ export function ObjectsDialog({ channel, onClose }: { channel: ChannelState; onC
     );
     return { key: path, content, choose: (click: MouseEvent) => host.openNote({ target: path }, click) };
   });
-  const total = listed?.objects.length;
   const count =
-    total === 0
+    listed?.objects.length === 0
       ? 'None yet. What agents make here and what you attach is listed here.'
-      : `${choices.length.toLocaleString()} of ${total?.toLocaleString()}`;
+      : `${choices.length.toLocaleString()} found`;
   return (
     <Picker
       title={`Files in #${channel.name}`}

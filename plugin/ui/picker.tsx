@@ -115,7 +115,11 @@ export function matcher(query: string): (name: string) => boolean {
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 
-export function Day({ at }: { at: string | number }) {
+export function formatDay(at: string | number): string {
   const date = new Date(at);
-  return <small>{Number.isNaN(date.getTime()) ? at : DAY.format(date)}</small>;
+  return Number.isNaN(date.getTime()) ? String(at) : DAY.format(date);
+}
+
+export function Day({ at }: { at: string | number }) {
+  return <small>{formatDay(at)}</small>;
 }

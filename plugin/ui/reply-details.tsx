@@ -46,13 +46,13 @@ export function ReplyDetails({ meta, activity, children }: Props) {
             <span class="vr-chevron">
               <Icon icon={ChevronRight} />
             </span>
-            <span>{summary}</span>
+            <span class="vr-summary">{summary}</span>
           </button>
         )}
         {children}
       </div>
       {isOpen && (
-        <dl class="vr-details">
+        <dl class="vr-details" ref={reveal}>
           {rows
             .filter(([, content]) => content)
             .map(([name, content]) => (
@@ -65,6 +65,11 @@ export function ReplyDetails({ meta, activity, children }: Props) {
       )}
     </>
   );
+}
+
+/** The last reply's fold would otherwise open out of sight, behind the composer. */
+function reveal(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
 }
 
 function Steps({ steps, activity }: { steps: Step[]; activity?: string }) {

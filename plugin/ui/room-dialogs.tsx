@@ -30,6 +30,8 @@ export type DialogName =
 
 interface Props {
   name: Exclude<DialogName, 'new-thread'>;
+  /** What a search starts with. */
+  query: string;
   room: RoomState;
   channel: ChannelState;
   unread: Unread;
@@ -40,7 +42,7 @@ interface Props {
 }
 
 /** The one dialog that is open. */
-export function RoomDialog({ name, room, channel, unread, thread, onChoose, onThreadSaved, onClose }: Props) {
+export function RoomDialog({ name, query, room, channel, unread, thread, onChoose, onThreadSaved, onClose }: Props) {
   switch (name) {
     case 'new-channel':
       return <NewChannelDialog agents={room.agents} onMade={onChoose} onClose={onClose} />;
@@ -61,7 +63,7 @@ export function RoomDialog({ name, room, channel, unread, thread, onChoose, onTh
     case 'memory':
       return <MemoryDialog room={room} onClose={onClose} />;
     case 'search':
-      return <SearchDialog channels={room.channels} channel={channel} onClose={onClose} />;
+      return <SearchDialog words={query} channels={room.channels} channel={channel} onClose={onClose} />;
     case 'objects':
       return <ObjectsDialog channel={channel} onClose={onClose} />;
     case 'model':

@@ -3,9 +3,9 @@ import type { ChannelState } from '../../core/channel-protocol.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { ChatHit } from '../../core/navigation-protocol.ts';
 import type { Result } from '../../core/protocol.ts';
-import { oneLine } from '../../core/text.ts';
 import { useHost } from './host.ts';
 import { Day, Picker } from './picker.tsx';
+import { plainText } from './plain-text.ts';
 import { useRequest } from './use-request.ts';
 
 const TYPING_MS = 120;
@@ -15,15 +15,17 @@ const INDEXING_MS = 1000;
 const [LEAD, EXCERPT] = [30, 240];
 
 interface Props {
+  /** What it starts with. */
+  words: string;
   channels: ChannelState[];
   channel: ChannelState;
   onClose: () => void;
 }
 
-export function SearchDialog({ channels, channel, onClose }: Props) {
+export function SearchDialog({ words, channels, channel, onClose }: Props) {
   const { wish } = useHost();
   const request = useRequest();
-  const [query, setQuery] = useState('');
+  const [query, setQuery] = useState(words);
   const [only, setOnly] = useState<string>();
   const [found, setFound] = useState<Result<'searchChat'> & { query: string; error?: string }>();
 
@@ -64,7 +66,7 @@ export function SearchDialog({ channels, channel, onClose }: Props) {
     ),
   }));
   const status = () => {
-    if (!found) return query.trim() ? 'Searching…' : 'Narrow with "a phrase", from:Ada or after:2026-05-08.';
+    if (!found) return query.trim() ? 'Searching…' : 'Narrow with "a phrase", from:Assistant or after:2026-05-08.';
     if (found.unindexed > 0) return 'Still indexing, so some messages may be missing.';
     return found.error ?? (choices.length > 0 ? 'Best matches first.' : 'No message matches.');
   };
@@ -92,7 +94,7 @@ export function SearchDialog({ channels, channel, onClose }: Props) {
 function Excerpt({ text, query }: { text: string; query: string }) {
   const words = query.replace(/\b(?:from|after|before|on|tag|path):\S+/g, '').match(/[\p{L}\p{M}\p{N}]{2,}/gu);
   const pattern = new RegExp(`(${words?.join('|') ?? '$^'})`, 'iu');
-  const line = oneLine(text);
+  const line = plainText(text);
   const start = Math.max(0, line.search(pattern) - LEAD);
   const parts = `${start > 0 ? '…' : ''}${line.slice(start, start + EXCERPT)}`.split(pattern);
   return <p dir="auto">{parts.map((part, place) => (place % 2 === 1 ? <mark key={place}>{part}</mark> : part))}</p>;

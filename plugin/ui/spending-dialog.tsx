@@ -3,6 +3,7 @@ import { formatCost } from '../../core/money.ts';
 import type { Result, RoomState, Spent } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import { Dialog } from './dialog.tsx';
+import { formatDay } from './picker.tsx';
 import { useRequest } from './use-request.ts';
 import { useTask } from './use-task.ts';
 
@@ -76,7 +77,7 @@ function Days({ rows, agents }: { rows: Spent[]; agents: Agents }) {
           return (
             <tbody key={day}>
               <tr class="vr-total">
-                <th scope="rowgroup">{day}</th>
+                <th scope="rowgroup">{formatDay(`${day}T00:00`)}</th>
                 {figures(ofDay)}
               </tr>
               {ofDay.map((row) => (

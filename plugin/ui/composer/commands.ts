@@ -54,7 +54,12 @@ export const COMMANDS: readonly SlashCommand[] = [
       await sessionOf(host.connection).request('retry', { channel: conversation, id });
     },
   },
-  opens('search', 'search', 'Search the conversations'),
+  {
+    name: 'search',
+    description: 'Search messages. Words may follow',
+    takesText: true,
+    run: ({ host }, query) => host.wish.set({ dialog: 'search', query }),
+  },
   opens('review', 'review', 'Review suggestions'),
   opens('memory', 'memory', 'See what agents remember'),
   opens('model', 'model', 'Choose the model'),

@@ -18,7 +18,7 @@ interface Props {
   mustPass?: boolean;
   onSaved: () => void;
   /** More buttons. */
-  children: ComponentChildren;
+  children?: ComponentChildren;
 }
 
 /** The form that chooses, tests and stores a model. */

@@ -4,6 +4,7 @@ import type { Message } from '../../../core/message.ts';
 import { baseName, withoutMd } from '../../../core/paths.ts';
 import type { Result } from '../../../core/protocol.ts';
 import { Banner } from '../banner.tsx';
+import { bridgeOf } from '../connection.ts';
 import { useHost } from '../host.ts';
 import { Icon } from '../icon.tsx';
 import { Markdown } from '../markdown/markdown.tsx';
@@ -20,6 +21,7 @@ import { SuggestionCard } from './suggestion-card.tsx';
 export function ReplyChanges({ reply, outcomes }: { reply: Message; outcomes: Outcomes }) {
   const { suggestions: ids = [], files = [], changes = [] } = reply.meta;
   const { pending } = useStore(useHost().suggestions.store);
+  const bridge = bridgeOf(useStore(useHost().connection));
   const request = useRequest();
   const task = useTask();
   const [result, setResult] = useState<Result<'undo'>>();
@@ -31,7 +33,7 @@ export function ReplyChanges({ reply, outcomes }: { reply: Message; outcomes: Ou
   const changed = [...new Set([...files, ...reviews.flatMap(({ meta }) => meta.files ?? [])])];
   // Counted, not matched: a file that was moved is taken back under its old name.
   const isUndone = undos.length > 0 && undone.size >= changed.length && !result?.conflicts.length;
-  const canUndo = (changes.length > 0 || reviews.length > 0) && !isUndone;
+  const canUndo = bridge && (changes.length > 0 || reviews.length > 0) && !isUndone;
   const undo = () => task.run(async () => setResult(await request('undo', { id: reply.id })));
 
   return (
