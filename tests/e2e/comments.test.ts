@@ -1,8 +1,8 @@
 // Comments in real CodeMirror, through the built plugin and bridge.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
+import { violations } from '../support/axe.ts';
 import { ask, button, CHROMIUM, composer, eventually, messages } from '../support/browser.ts';
 import { makeVault } from '../support/command.ts';
 import { startModel } from '../support/model-server.ts';
@@ -43,8 +43,7 @@ describe.skipIf(!CHROMIUM)('comments in the editor', () => {
     expect(await card('Comment on “is 900”').textContent()).toMatch(/Ada.*The lease says 950\./);
     expect(await page.locator('.vr-comment-quote').allTextContents()).toEqual(['is 900']);
     expect(await lines()).toEqual(['Rent is 900 a month.', 'Food is 300. %% private %%', '']);
-    await page.evaluate(axe.source);
-    expect((await page.evaluate(() => window.axe.run('.vr-comment'))).violations).toEqual([]);
+    expect(await violations(page, '.vr-comment')).toEqual([]);
 
     await select('lease');
     expect([(await lines())[0], await card().count()]).toEqual([NOTE.split('\n')[0], 0]);

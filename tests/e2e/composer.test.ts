@@ -1,7 +1,7 @@
 // The composer and the commands on a selection, through the built plugin, the page and a real bridge.
 import { readFileSync } from 'node:fs';
-import axe from 'axe-core';
 import { describe, expect, test } from 'vitest';
+import { violations } from '../support/axe.ts';
 import {
   ask,
   button,
@@ -68,8 +68,7 @@ describe.skipIf(!CHROMIUM)('the composer', () => {
 
     await composer(page).fill('[[plan');
     await eventually(() => options(page).count()).toBe(2);
-    await page.evaluate(axe.source);
-    expect((await page.evaluate(() => window.axe.run('.vr-composer-box'))).violations).toEqual([]);
+    expect(await violations(page, '.vr-composer-box')).toEqual([]);
     await composer(page).dispatchEvent('keydown', { key: 'Enter', isComposing: true });
     await composer(page).press('Escape');
     expect([await value(), await options(page).count()]).toEqual(['[[plan', 0]);

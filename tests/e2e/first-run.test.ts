@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { violations } from '../support/axe.ts';
 import { ask, button, CHROMIUM, composer, eventually, messages, newPage } from '../support/browser.ts';
 import { makeVault } from '../support/command.ts';
 import { scratchFolder } from '../support/folders.ts';
@@ -22,11 +22,7 @@ const NOTES = {
 const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
 const command = (page, id) => page.evaluate((id) => window.plugin.commands__.get(id).callback(), id);
 
-async function expectAccessible(page) {
-  await page.addScriptTag({ path: createRequire(import.meta.url).resolve('axe-core') });
-  const { violations } = await page.evaluate(() => window.axe.run('.vr-setup'));
-  expect(violations.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
-}
+const expectAccessible = async (page) => expect(await violations(page, '.vr-setup')).toEqual([]);
 
 describe.skipIf(!CHROMIUM)('the first run', () => {
   test('leads from a vault with no room to a first answer, and leaves no key for git', async () => {

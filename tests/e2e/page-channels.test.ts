@@ -54,8 +54,10 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
     await button(dialog, 'Archive').click();
     await nav.getByText('Archived').waitFor();
     expect([await composer(page).count(), await messages(page, 'agent').count()]).toEqual([0, 1]);
+    expect(await button(page, 'Answer again').count()).toBe(0);
     await button(page, 'Restore').click();
     await composer(page).waitFor();
+    await button(page, 'Answer again').waitFor({ state: 'attached' });
   });
 
   test.each([1000, 300])('have conversations that are started, retitled and resumed, %i pixels wide', async (width) => {
@@ -102,7 +104,7 @@ describe.skipIf(!CHROMIUM)('channels in the page', () => {
     }
 
     await button(page, 'Files').press('Enter');
-    await dialog.getByText('1 of 1').waitFor();
+    await dialog.getByText('1 found').waitFor();
     await page.keyboard.press('Enter');
     await page.getByText('Pack light.').waitFor();
   });
