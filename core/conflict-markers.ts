@@ -21,7 +21,7 @@ export function sidesOf(text: string): [ours: Line[], theirs: Line[]] {
   let into = [ours, theirs];
   let hunk: number | undefined;
   let start = text.startsWith('\uFEFF') ? 1 : 0;
-  for (const line of text.slice(start).split(/(?<=\n)/)) {
+  for (const line of text.slice(start).match(/[^\n]*\n|[^\n]+/g) ?? []) {
     const marker = MARKER.exec(line)?.[1]?.[0];
     if (marker === '<') [into, hunk] = [[ours], start];
     else if (marker === '>') [into, hunk] = [[ours, theirs], undefined];
