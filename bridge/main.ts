@@ -6,6 +6,7 @@ import { VERSION } from '../core/version.ts';
 import { configReader } from './access/config.ts';
 import { conversationAt, conversationIn, lookUpConversation } from '../core/room/conversations.ts';
 import { gateKeeper, gatesOfAgents } from './access/gate.ts';
+import { Permissions } from './access/permissions.ts';
 import type { Bridge, BridgeOptions } from './cli/command.ts';
 import { Journal } from './device/journal.ts';
 import { Spending } from './device/spending.ts';
@@ -65,6 +66,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const documents = new Documents({ vault, device });
   const events = new Events();
   const plugins = new Plugins();
+  const permissions = new Permissions({ device, publish: events.publish, isReachable: holdsLock && staysOpen });
   const onProgress = (progress?: Progress) => events.progress('Indexing the vault', progress);
   const search = new VaultSearch({ vault, catalog, device, documents, isTranscript, onProgress });
   const memory = new Memory(vault, device, VERSION);
@@ -152,6 +154,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     ...stores,
     roomEvents,
     objects,
+    permissions,
     sheets,
     ...{ device, config, gateFor, openToolbox, models, harnesses, queue, events, template, spending, meaning },
     room() {

@@ -11,6 +11,7 @@ import { PHONE_REQUESTS } from './phone-protocol.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
+import { PERMISSION_REQUESTS } from './permission-protocol.ts';
 import { typingReport } from './typing.ts';
 import { UPLOAD_REQUESTS } from './upload.ts';
 
@@ -102,6 +103,7 @@ const grantee = { agent: z.string().optional(), channel };
 
 export const REQUESTS = {
   ...CHANNEL_REQUESTS,
+  ...PERMISSION_REQUESTS,
   ...REVIEW_REQUESTS,
   ...UPLOAD_REQUESTS,
   ...SHEET_REQUESTS,
@@ -225,6 +227,8 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('suggestions') }),
   /** A long job, such as a first index, named in words for people. With no `progress`, it is over. */
   z.object({ type: z.literal('progress'), task: z.string(), progress: progress.optional() }),
+  /** A request for permission came or ended, or what is always allowed changed. */
+  z.object({ type: z.literal('permissions') }),
   /** A turn was queued, or its state changed. This replaces what is known of it. */
   z.object({ type: z.literal('turn'), turn: liveTurn }),
   /** More text for a turn's reply. It ends the turn's activity. */

@@ -32,11 +32,12 @@ import { settingsHandlers } from './settings-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
+import { permissionHandlers, type PermissionParts } from './permission-handlers.ts';
 import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
 
-export interface Parts extends DoctorParts, SheetParts {
+export interface Parts extends PermissionParts, DoctorParts, SheetParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
   /** Only a bridge that stays open has them. */
@@ -69,6 +70,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...replyHandlers(parts),
     ...navigationHandlers(parts),
     ...composerHandlers(parts),
+    ...permissionHandlers(parts),
     ...settingsHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
