@@ -5,9 +5,10 @@ import type { Params, RoomEvent, Session } from '../../core/protocol.ts';
 import { upload } from '../../core/upload.ts';
 import { openAttachment } from '../vault/attachment.ts';
 import { TEXT, type Call, type Command } from './command.ts';
+import { promptForPermissions } from './permission-prompts.ts';
 import { withSession } from './reach.ts';
 import { ReplyPrinter } from './reply-printer.ts';
-import { readStdin, write } from './terminal.ts';
+import { hasTerminal, readStdin, write } from './terminal.ts';
 
 export const say: Command = {
   usage: '[--channel C] [--tag T] [--attach FILE] TEXT',
@@ -60,7 +61,14 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
         `VAULTROOM_MODEL is ${wanted}, but the running bridge uses ${model ?? 'no model'}. Unset it, or restart the bridge with it.`,
       );
     }
+    let channelId: string | undefined;
+    promptForPermissions(session, {
+      agents,
+      vault: call.option('vault'),
+      concerns: ({ channel }) => here !== undefined || channel.split('/')[0] === channelId,
+    });
     if (here) {
+      if (hasTerminal()) await session.request('attendPermissions', {});
       // This process is the bridge for now, so it first answers what a crash left waiting.
       here.resume();
       await here.idle();
@@ -70,6 +78,7 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
     if (!call.json) session.subscribe((event) => show(event));
 
     const asked = await begin(session);
+    channelId = asked.channel?.split('/')[0];
     const printer = new ReplyPrinter(asked.id, agents);
     show = (event) => void printer.show(event);
     early.forEach(show);

@@ -1,7 +1,10 @@
 import { createInterface } from 'node:readline/promises';
 import { Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { checkLimit } from '../../core/limits.ts';
 import { decodeStrictly } from '../vault/vault.ts';
+
+const TYPED_AHEAD_MS = 100;
 
 /** Prints text from notes or models. Control characters go, since a terminal would obey them. */
 export function write(stream: NodeJS.WriteStream, text: string): void {
@@ -17,6 +20,26 @@ export async function readStdin(): Promise<string> {
     checkLimit('MESSAGE_BYTES', (bytes += chunk.length), 'The input', 'Put the text in a note, and link to it.');
   }
   return decodeStrictly(Buffer.concat(chunks));
+}
+
+/** Whether a person can be asked a question. */
+export function hasTerminal(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+/** The next line typed, never one from before the question. Empty when the input ends or `signal` aborts. */
+export async function askLine(question: string, signal: AbortSignal): Promise<string> {
+  if (process.stdin.readableEnded) return '';
+  // The terminal keeps its own line editing, and Ctrl-C stays a signal.
+  const lines = createInterface({ input: process.stdin, terminal: false, signal });
+  const closed = new Promise<string>((resolve) => lines.once('close', () => resolve('')));
+  try {
+    await sleep(TYPED_AHEAD_MS);
+    write(process.stderr, question);
+    return await Promise.race([closed, new Promise<string>((resolve) => lines.once('line', resolve))]);
+  } finally {
+    lines.close();
+  }
 }
 
 /** Asks without showing what is typed, or reads what is piped in. A secret in an argument would stay in the shell's history. */

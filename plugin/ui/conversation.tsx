@@ -16,6 +16,7 @@ import { Icon } from './icon.tsx';
 import { MessageView } from './message-view.tsx';
 import { useFirstTitle } from './new-thread.ts';
 import { offersOf } from './offers.ts';
+import { OpenConversation } from './permissions/permission-dock.tsx';
 import { plainText } from './plain-text.ts';
 import { outcomesOf } from './review/outcomes.ts';
 import { useStore } from './store.ts';
@@ -170,7 +171,7 @@ export function Conversation(props: Props) {
           </Banner>
         )}
         {action.error && <Banner tone="error">{action.error}</Banner>}
-        {children}
+        <OpenConversation.Provider value={conversation}>{children}</OpenConversation.Provider>
         {channel.archived ? (
           <Banner tone="warning" action={bridge && { label: 'Restore', run: restore }}>
             This channel is archived, and read-only.

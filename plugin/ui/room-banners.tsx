@@ -2,6 +2,7 @@ import type { RoomState } from '../../core/protocol.ts';
 import { Banner } from './banner.tsx';
 import type { Connection, Offline } from './connection.ts';
 import { NoteLink } from './note-link.tsx';
+import { PermissionDock } from './permissions/permission-dock.tsx';
 import { PhoneBanners } from './phone-banners.tsx';
 import { ProgressBanners } from './progress-banners.tsx';
 import { Remedies } from './remedies.tsx';
@@ -30,6 +31,7 @@ export function RoomBanners({ connection, room }: { connection: Connection; room
           ))}
         </Banner>
       )}
+      <PermissionDock room={room} />
     </>
   );
 }

@@ -1,10 +1,13 @@
-import { LoaderCircle } from 'lucide';
+import { LoaderCircle, ShieldQuestionMark } from 'lucide';
 import { ROOM } from '../../core/message.ts';
 import type { LiveTurn, RoomState } from '../../core/protocol.ts';
+import { useHost } from './host.ts';
 import { Icon } from './icon.tsx';
 import { Markdown } from './markdown/markdown.tsx';
 import { MessageFrame } from './message-frame.tsx';
+import { permissionsOf } from './permissions/permissions.ts';
 import { ReplyDetails } from './reply-details.tsx';
+import { useStore } from './store.ts';
 
 interface Props {
   turn: LiveTurn;
@@ -14,8 +17,10 @@ interface Props {
 }
 
 /** A reply that is being written. */
-export function TurnView({ turn: { agent, text, activity, steps }, agents, isOnline, onStop }: Props) {
-  const doing = activity ?? (text === '' ? 'Thinking…' : 'Writing…');
+export function TurnView({ turn: { agent, re, text, activity, steps }, agents, isOnline, onStop }: Props) {
+  const { requests } = useStore(permissionsOf(useHost()));
+  const isAsking = requests.some((request) => request.re === re && request.agent === agent);
+  const doing = isAsking ? 'Waiting for your permission' : (activity ?? (text === '' ? 'Thinking…' : 'Writing…'));
   return (
     <MessageFrame
       kind="agent"
@@ -24,8 +29,8 @@ export function TurnView({ turn: { agent, text, activity, steps }, agents, isOnl
     >
       <Markdown text={text} isLive />
       <ReplyDetails meta={{ steps }} activity={activity} />
-      <div class="vr-activity">
-        <Icon icon={LoaderCircle} />
+      <div class="vr-activity" data-asking={isAsking || undefined}>
+        <Icon icon={isAsking ? ShieldQuestionMark : LoaderCircle} />
         <span>{isOnline ? doing : 'Waiting for the bridge…'}</span>
         <button type="button" class="vr-small-button" disabled={!isOnline} onClick={onStop}>
           Stop

@@ -2,6 +2,7 @@ import { Platform, type Plugin } from 'obsidian';
 import type { Host } from '../../ui/host.ts';
 import { openChat } from '../chat/open-chat.ts';
 import { followSecrets } from './follow-secrets.ts';
+import { noticePermissions } from './permission-notices.ts';
 import { noticeReplies } from './reply-notices.ts';
 import { showStatus } from './status-bar.ts';
 
@@ -10,6 +11,7 @@ export function registerSetup(plugin: Plugin, host: Host): void {
   // A phone has no status bar, and no bridge to set up.
   if (Platform.isMobile) return;
   showStatus(plugin, host);
+  noticePermissions(plugin, host);
   followSecrets(plugin, host);
   plugin.addCommand({
     id: 'set-up',

@@ -2,6 +2,7 @@ import { setIcon, type Plugin } from 'obsidian';
 import { ROOM } from '../../../core/message.ts';
 import type { Connection } from '../../ui/connection.ts';
 import type { Host } from '../../ui/host.ts';
+import { permissionsOf } from '../../ui/permissions/permissions.ts';
 import { counted } from '../../ui/review/suggestions.ts';
 import type { Wish } from '../../ui/wish.ts';
 import { openChat } from '../chat/open-chat.ts';
@@ -10,7 +11,7 @@ import { hearBridge } from './bridge-events.ts';
 
 const OFFLINE = { connecting: 'connecting…', 'no-room': 'not set up', failed: 'stopped' };
 
-/** Three items: the bridge, the agents at work, and the suggestions that wait. The last two show only when there are any. */
+/** The bridge, and when there are any: the agents at work, and the suggestions and requests that wait. */
 export function showStatus(plugin: Plugin, host: Host): void {
   const turns = new Map<string, { channel: string; agent: string }>();
   const bridge = addItem(plugin, host, undefined, () => undefined);
@@ -55,6 +56,15 @@ export function showStatus(plugin: Plugin, host: Host): void {
   plugin.register(
     host.suggestions.store.follow(({ pending = [] }) =>
       reviews.show(pending.length > 0 ? counted(pending.length, 'suggestion') : '', 'Review'),
+    ),
+  );
+
+  const permissions = permissionsOf(host);
+  const asking = addItem(plugin, host, 'hand', () => ({ conversation: permissions.value.requests[0]?.channel }));
+  asking.element.addClass('vr-asking');
+  plugin.register(
+    permissions.follow(({ requests }) =>
+      asking.show(requests.length > 0 ? counted(requests.length, 'permission request') : '', 'Answer'),
     ),
   );
 }
