@@ -14,6 +14,7 @@ import { init } from './init.ts';
 import { mcp } from './mcp.ts';
 import { meaning } from './meaning.ts';
 import { login, model } from './model.ts';
+import { permissions } from './permissions.ts';
 import { retry, say } from './say.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
@@ -29,6 +30,7 @@ const COMMANDS = new Map<string, Command>(
     retry,
     suggestions,
     undo,
+    permissions,
     search,
     channels,
     threads,

@@ -10,6 +10,7 @@ import { exclusionsPage } from './sections/exclusions.ts';
 import { gitPage } from './sections/git.ts';
 import { memoryRootRow } from './sections/memory-root.ts';
 import { modelsPage } from './sections/models.ts';
+import { permissionsSection } from './sections/permissions.ts';
 import { personRow } from './sections/person.ts';
 import { searchPage } from './sections/search.ts';
 import { SettingsState } from './state.ts';
@@ -63,6 +64,7 @@ export class SettingsTab extends PluginSettingTab {
           phonesPage(state.request, state.devices.value),
         ],
       },
+      ...permissionsSection(state),
       budgetSection(state),
       bridge,
     ];

@@ -2,6 +2,7 @@ import type { App } from 'obsidian';
 import { messageOf } from '../../../core/errors.ts';
 import type { Session } from '../../../core/protocol.ts';
 import type { Host } from '../../ui/host.ts';
+import { permissionsOf } from '../../ui/permissions/permissions.ts';
 import { Store } from '../../ui/store.ts';
 
 /** An answer of the bridge, which is asked for again at each change in the room for as long as a row watches it. */
@@ -101,6 +102,7 @@ export class SettingsState {
   start(): () => void {
     const ends = [
       ...this.remotes.map(({ store }) => store.follow(() => this.changes.set({}))),
+      permissionsOf(this.host).follow(() => this.changes.set({})),
       this.settings.watch(),
       this.devices.watch(),
       this.host.connection.follow(() => {
