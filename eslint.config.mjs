@@ -11,6 +11,7 @@ const LAYERS = [
   'git',
   'harness',
   'tools',
+  'scheduler',
   'objects',
   'memory',
   'notes',

@@ -11,6 +11,7 @@ export const AGENTS_FOLDER = 'Agents';
 export const CHANNELS_FOLDER = 'Channels';
 export const MEMORY_FOLDER = 'Memory';
 export const SUGGESTIONS_FOLDER = 'Suggestions';
+export const SCHEDULES_FOLDER = 'Schedules';
 export const CHAT_FOLDER = 'Chat';
 export const UPLOADS_FOLDER = 'Uploads';
 export const THREADS_FOLDER = 'Threads';
