@@ -33,6 +33,15 @@ export const agentFields = {
   memoryDir: property.vaultFolder.optional(),
   voice: property.text.optional(),
   voiceSpeed: property.numberBetween(0.8, 1.2).optional(),
+  scheduler: property.flag.default(true),
+  schedulerAsk: property.flag.default(false),
+  /** `zoneOf` and `agentDay` in zones.ts fall back on the machine's. */
+  timeZone: property.timeZone.optional(),
+  late: property.oneOf(['fire', 'skip']).default('fire'),
+  firingLimit: property.duration.default('30m'),
+  perDay: property.count(0).default(100),
+  subagents: property.count(0).default(5),
+  chainDepth: property.count(0).default(8),
 };
 export const agentProperties = property.properties(agentFields);
 
@@ -51,10 +60,7 @@ export const channelProperties = property.properties(
     mode: property.oneOf(['auto', 'mention']).default('auto'),
     /** Agents and people. */
     members: property.list.optional(),
-    archived: property
-      .oneOf(['true', 'false', 'yes', 'no'])
-      .transform((given) => given === 'true' || given === 'yes')
-      .default(false),
+    archived: property.flag.default(false),
     /** The device that made the channel. It tells whose `me` is in `members`. */
     createdOn: property.text.optional(),
     /** Folders that agents may read. The empty string is the whole vault. */

@@ -1,7 +1,9 @@
 // Schemas for properties as people type them. Frontmatter reaches them with every scalar as text, so `007` stays `007`.
 import * as z from 'zod';
+import { parseDuration } from './duration.ts';
 import { isHidden, isSafeName, tidyPath } from './paths.ts';
 import { parseWikilink } from './wikilink.ts';
+import { isZone } from './zones.ts';
 
 /** Passing over one of these slips would open folders that the person meant to close. */
 const SLIPS = { excludes: 'exclude', excluded: 'exclude', read: 'reads', member: 'members', tag: 'tags' };
@@ -45,6 +47,28 @@ export const name = text.refine(
 export function oneOf<const Choices extends readonly string[]>(choices: Choices) {
   return text.transform((given) => given.toLowerCase()).pipe(z.enum(choices, `must be ${choices.join(' or ')}`));
 }
+
+export const flag = z
+  .preprocess((given) => (typeof given === 'boolean' ? String(given) : given), oneOf(['true', 'false', 'yes', 'no']))
+  .transform((given) => given === 'true' || given === 'yes');
+
+export function count(least: number) {
+  const rule = `must be a whole number from ${least}`;
+  return text
+    .pipe(z.string().regex(/^\d{1,9}$/, rule))
+    .transform(Number)
+    .pipe(z.number().min(least, rule));
+}
+
+export const timeZone = text.refine(isZone, {
+  error: ({ input }) => `"${String(input)}" is not a time zone; write one such as Europe/Lisbon or UTC`,
+});
+
+/** It stays as typed, for `parseDuration`. */
+export const duration = text.refine(
+  (given) => parseDuration(given) >= 1000 && parseDuration(given) <= parseDuration('7d'),
+  'must be a length of time from 1s to 7d, such as 30m or 2h',
+);
 
 /** A number, written with a decimal point or comma. */
 export function numberBetween(least: number, most: number) {

@@ -7,7 +7,7 @@ const APPROVALS_FILE = 'approvals.json';
 /** By kind, then by name. */
 const approvalsSchema = z.record(z.string(), z.record(z.string(), z.boolean()));
 
-type Kind = 'phones';
+type Kind = 'phones' | 'jobs';
 
 /** True for what is approved, false for what is declined. The person has not been asked about the rest. */
 export function approvalsOf(device: Device, kind: Kind): Map<string, boolean> {

@@ -21,6 +21,18 @@ const entrySchema = property.properties({
   voice: voice.optional(),
 });
 
+/** Written only where they differ from the default. */
+const SCHEDULING = [
+  'scheduler',
+  'schedulerAsk',
+  'timeZone',
+  'late',
+  'firingLimit',
+  'perDay',
+  'subagents',
+  'chainDepth',
+] as const;
+
 interface Planned {
   id: string;
   path: string;
@@ -78,8 +90,12 @@ function planAgent(vault: Vault, config: Config, template: Record<string, string
   const id = given ?? slugOf(name, 'agent');
   memoryFolder(vault, config.root, config.memoryRoots, { id, memoryDir });
   const voices = { voice: rest.voice?.id, voiceSpeed: rest.voice?.speed ?? rest.voiceSpeed };
+  const scheduling = SCHEDULING.filter((field) => rest[field] !== agentFields[field].parse(undefined));
   const text = formatNote(
-    { id, name, role: role || undefined, tags, access, harness, model, memoryDir, ...voices },
+    {
+      ...{ id, name, role: role || undefined, tags, access, harness, model, memoryDir, ...voices },
+      ...Object.fromEntries(scheduling.map((field) => [field, rest[field]])),
+    },
     instructions,
   );
 
