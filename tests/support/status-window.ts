@@ -7,7 +7,8 @@ window.preparations.push(({ modules: { obsidian } }) => {
     constructor(message) {
       const notice = notices.createDiv({ cls: 'notice' });
       notice.append(message);
-      notice.addEventListener('click', () => notice.remove());
+      this.hide = () => notice.remove();
+      notice.addEventListener('click', this.hide);
     }
   };
   window.drawStatusBar = () => corner('status-bar', 'bottom').append(...window.plugin.statusBarItems__);
