@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
+import { LIMITS } from '../../core/limits.ts';
 import type { PermissionAnswer, PermissionRequest, StandingPermission } from '../../core/permission-protocol.ts';
 import type { Device } from '../device/device.ts';
 import { readStanding, writeStanding } from '../device/standing-permissions.ts';
 
-const PERMISSION_MINUTES = 15;
+const { PERMISSION_MINUTES } = LIMITS;
 
 const REFUSALS = {
   denied: 'The person declined this, so it was not done. Do not try it again or another way unless they ask.',

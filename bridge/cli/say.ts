@@ -61,11 +61,11 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
         `VAULTROOM_MODEL is ${wanted}, but the running bridge uses ${model ?? 'no model'}. Unset it, or restart the bridge with it.`,
       );
     }
-    let channelId: string | undefined;
+    const ownChannels = new Set<string | undefined>();
     promptForPermissions(session, {
       agents,
       vault: call.option('vault'),
-      concerns: ({ channel }) => here !== undefined || channel.split('/')[0] === channelId,
+      concerns: ({ channel }) => here !== undefined || ownChannels.has(channel.split('/')[0]),
     });
     if (here) {
       if (hasTerminal()) await session.request('attendPermissions', {});
@@ -78,7 +78,7 @@ function converse(call: Call, begin: (session: Session) => Promise<Params<'answe
     if (!call.json) session.subscribe((event) => show(event));
 
     const asked = await begin(session);
-    channelId = asked.channel?.split('/')[0];
+    ownChannels.add(asked.channel?.split('/')[0]);
     const printer = new ReplyPrinter(asked.id, agents);
     show = (event) => void printer.show(event);
     early.forEach(show);
