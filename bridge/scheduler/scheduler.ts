@@ -23,6 +23,8 @@ export interface SchedulerParts extends BookParts {
 }
 
 export class Scheduler {
+  /** Hears of each note that is written or taken away here, and of the agent whose act it was. */
+  onWrite: ((path: string, subject: string, agent?: string) => void) | undefined;
   readonly #parts: SchedulerParts;
   readonly #book: JobBook;
   readonly #touched = new Set<string>();
@@ -77,6 +79,7 @@ export class Scheduler {
       throw new Error(state.problem);
     }
     if (this.#timetable) this.#takeIn([path]);
+    this.onWrite?.(path, `Schedule job ${job.id}`, agent.id);
     return state;
   }
 
@@ -101,6 +104,7 @@ export class Scheduler {
     if (!job || job.conversation !== (conversation ?? job.conversation)) return false;
     trashNote(this.#parts.vault, job.note.path);
     this.#takeIn([job.note.path]);
+    this.onWrite?.(job.note.path, `Cancel job ${id}`, conversation && job.agentId);
     return true;
   }
 
@@ -114,6 +118,7 @@ export class Scheduler {
     if (action === 'approve' || action === 'move-here') this.#adopt(job, action);
     else changeJobNote(this.#parts.vault, job.note.path, { paused: action === 'pause' });
     this.#takeIn([job.note.path]);
+    this.onWrite?.(job.note.path, `Change job ${id}: ${action}`);
   }
 
   /** The jobs that will not fire until the person does something. */
@@ -168,12 +173,13 @@ export class Scheduler {
   }
 
   /** A one-off job that has fired goes to the trash, unless it was given a new time meanwhile. */
-  #discard({ id, note }: Job): void {
+  #discard({ id, note, agentId }: Job): void {
     this.#takeIn([note.path]);
     const current = this.#book.jobs.get(id)?.note;
     if (current?.at === undefined || current.at !== this.#book.ledger.get(id)?.done) return;
     trashNote(this.#parts.vault, current.path);
     this.#takeIn([current.path]);
+    this.onWrite?.(current.path, `Finish job ${id}`, agentId);
   }
 
   async #ready(): Promise<void> {
