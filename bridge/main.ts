@@ -32,6 +32,8 @@ import { Summaries } from './room/summary/summaries.ts';
 import { summaryPath } from './room/summary/summary-note.ts';
 import { TurnQueue } from './room/turn-queue.ts';
 import { runTurn } from './room/turn.ts';
+import { systemClock } from './scheduler/clock.ts';
+import { Scheduler } from './scheduler/scheduler.ts';
 import { MeaningSearch } from './search/meaning/meaning.ts';
 import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
@@ -87,6 +89,9 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const library = { vault, catalog, facts: new NoteFacts(vault, catalog) };
   objects.review.move = (from, to) => moveNote({ ...library, changes, config }, from, to);
   const sheets = new Sheets();
+  const onJobs = () => events.publish({ type: 'jobs' });
+  const scheduler = new Scheduler({ vault, device, config, clock: systemClock, onChange: onJobs });
+  catalog.onChange((path) => scheduler.changed(path));
   const tools = [
     searchRoom(search, vault),
     readChat(vault, transcripts),
@@ -148,11 +153,13 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     holdsLock,
   );
   memory.onParted = (paths) => git.parted(paths);
+  scheduler.onWrite = (path, subject, agent) => git.commitFile(path, subject, agent);
 
   const handlers = createHandlers({
     git,
     ...stores,
     roomEvents,
+    scheduler,
     objects,
     permissions,
     sheets,
@@ -200,6 +207,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     async close() {
       roomEvents?.close();
       await Promise.all([
+        scheduler.close(),
         room?.close(),
         summaries.close(),
         meaning.close(),

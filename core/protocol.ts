@@ -8,6 +8,7 @@ import { NAVIGATION_REQUESTS } from './navigation-protocol.ts';
 import { COMPOSER_REQUESTS } from './composer-protocol.ts';
 import { SETTINGS_REQUESTS } from './settings-protocol.ts';
 import { PHONE_REQUESTS } from './phone-protocol.ts';
+import { JOB_REQUESTS } from './job-protocol.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
@@ -113,6 +114,7 @@ export const REQUESTS = {
   ...COMPOSER_REQUESTS,
   ...SETTINGS_REQUESTS,
   ...PHONE_REQUESTS,
+  ...JOB_REQUESTS,
   ...MEMORY_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
@@ -223,6 +225,7 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), channel: z.string(), message: messageSchema }),
   /** The channel's files changed in some other way (a hand edit, a sync, an import): read its history again. */
   z.object({ type: z.literal('history'), channel: z.string() }),
+  z.object({ type: z.literal('jobs') }),
   /** A suggestion came, changed or went: list them again. */
   z.object({ type: z.literal('suggestions') }),
   /** A long job, such as a first index, named in words for people. With no `progress`, it is over. */

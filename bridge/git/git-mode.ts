@@ -48,6 +48,11 @@ export class GitMode {
     if (this.#keeper && underWay !== 'rebase') this.#parts.say(partedText(paths, underWay));
   }
 
+  /** Commits one file as it is now, or its removal. With no `agent`, as the person. */
+  commitFile(path: string, subject: string, agent?: string): void {
+    this.#keeper?.commitFile(path, subject, agent);
+  }
+
   checks(): Result<'doctor'>['checks'] {
     const { device, vault } = this.#parts;
     const { mode, waiting, problem } = this.#status();

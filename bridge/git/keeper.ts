@@ -68,6 +68,11 @@ export class GitKeeper {
     return (this.#running ??= this.#run());
   }
 
+  commitFile(path: string, subject: string, agent?: string): void {
+    const author = agent === undefined ? undefined : authorOf(this.#parts.config(), agent);
+    if (this.#mode()) this.#add({ author, subject, trailers: [], pieces: [{ kind: 'whole', path }] });
+  }
+
   /** Cuts off a sync, and makes the commits that wait. */
   async close(): Promise<void> {
     clearInterval(this.#timer);

@@ -9,6 +9,7 @@ import type { Models } from '../models/models.ts';
 import { describeMeaning } from '../search/meaning/describe.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import type { Objects } from '../objects/objects.ts';
+import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { Stores } from './gather.ts';
 import { phonesOf } from './phones.ts';
@@ -20,6 +21,7 @@ export interface DoctorParts extends Stores {
   device: Device;
   search: VaultSearch;
   objects: Objects;
+  scheduler: Scheduler;
   meaning: MeaningSearch;
   models(): Promise<Models>;
   harnesses: ReadonlyMap<string, unknown>;
@@ -41,6 +43,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     .filter(({ harness }) => !parts.harnesses.has(harness))
     .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
   const pending = parts.objects.suggestions.list();
+  const scheduled = await parts.scheduler.problems();
   const index = await search.status();
   const meaning = await parts.meaning.status({});
   const memories = gatesOfAgents(vault, config).map((gate) => ({ gate, ...memory.status(gate) }));
@@ -75,6 +78,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     ...(await checkModels(parts, config)),
     ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
     ...report('suggestions', 'warn', pending.problems, `${pending.suggestions.length} pending`),
+    ...report('jobs', 'warn', scheduled.problems, count(scheduled.jobs, 'job')),
     ...checkPhones(parts, config),
     ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
     ...report(

@@ -29,6 +29,7 @@ import { replyHandlers } from './reply-handlers.ts';
 import { navigationHandlers } from './navigation-handlers.ts';
 import { composerHandlers } from './composer-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
+import { jobHandlers } from './job-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
@@ -72,6 +73,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...composerHandlers(parts),
     ...permissionHandlers(parts),
     ...settingsHandlers(parts),
+    ...jobHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
 
