@@ -1,9 +1,11 @@
 // The `vaultroom` command. The build is one file, so its worker threads start here too, by `workerData.thread`.
 import { isMainThread, workerData } from 'node:worker_threads';
+import { KEEPER_FLAG } from './device/service/definitions.ts';
 
 async function command(): Promise<void> {
   if (process.send && process.argv[2] === '--embed')
     return (await import('./models/embedding-program.ts')).serveEmbeddings(process.argv[3] ?? '');
+  if (process.argv[2] === KEEPER_FLAG) return (await import('./device/service/keeper.ts')).keepBridge();
   const [{ runCli }, { default: template }] = await Promise.all([import('./cli/cli.ts'), import('embedded:template')]);
   await runCli(process.argv.slice(2), {
     template,

@@ -12,6 +12,8 @@ export const PROGRAMS = {
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:/Program Files/Google/Chrome/Application/chrome.exe',
   ],
+  python3: ['python3', 'python'],
+  ...(process.platform === 'linux' && { systemd: ['systemd-analyze'] }),
 };
 
 /** @param {string[]} names each a program on PATH, or a full path */

@@ -1,8 +1,12 @@
 import { pageUrl } from '../../core/device-folder.ts';
 import type { Result } from '../../core/protocol.ts';
+import { isNewer } from '../../core/service-file.ts';
+import { describeService } from '../../core/service-protocol.ts';
 import { VERSION } from '../../core/version.ts';
 import { id as PLUGIN_ID } from '../../manifest.json';
 import { runningBridge } from '../device/address.ts';
+import type { Device } from '../device/device.ts';
+import { serviceStatus, strandedServices } from '../device/service/status.ts';
 import type { Command } from './command.ts';
 import { showProgress } from './progress.ts';
 import { placeOf, withSession } from './reach.ts';
@@ -40,6 +44,7 @@ export const doctor: Command = {
               ? `process ${address.pid}, at ${new URL(pageUrl(address)).origin}`
               : 'not running; commands work without it',
           },
+      await serviceCheck(device),
       ...(
         await withSession(call, {}, (session) => {
           const endProgress = showProgress(session);
@@ -55,3 +60,15 @@ export const doctor: Command = {
     if (failed) throw new Error(`${failed.detail}${others.length > 0 ? ` (and ${others.length} more)` : ''}`);
   },
 };
+
+async function serviceCheck(device: Device): Promise<Result<'doctor'>['checks'][number]> {
+  const status = await serviceStatus(device);
+  const isOld = status.version !== undefined && isNewer(VERSION, status.version);
+  const warning =
+    status.problem ??
+    strandedServices(device)[0] ??
+    (isOld ? `runs version ${status.version}; "vaultroom service update" gives it this one` : undefined);
+  const absent = `not installed; ${status.unavailable ? 'this session has no service manager' : '"vaultroom service install" starts the bridge at login'}`;
+  const detail = warning ?? (status.installed ? describeService(status) : absent);
+  return { name: 'service', status: warning ? 'warn' : 'ok', detail };
+}

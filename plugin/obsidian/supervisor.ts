@@ -1,6 +1,7 @@
 import { socketUrl, type Address } from '../../core/device-folder.ts';
 import { messageOf } from '../../core/errors.ts';
 import { DEFAULT_ROOT } from '../../core/layout.ts';
+import { isNewer } from '../../core/service-file.ts';
 import { pause, stayConnected, type Attach, type Connection, type Offline } from '../ui/connection.ts';
 import type { Store } from '../ui/store.ts';
 import type { Launcher } from './launch/launcher.ts';
@@ -12,7 +13,7 @@ const STEADY_MS = 60_000;
 const POLL_MS = 1500;
 
 interface Parts {
-  launcher: Pick<Launcher, 'findRunning' | 'serve' | 'createRoom'>;
+  launcher: Pick<Launcher, 'findRunning' | 'serve' | 'createRoom' | 'updateService'>;
   connection: Store<Connection>;
   hasRoom: () => Promise<boolean>;
   version: string;
@@ -35,8 +36,10 @@ export class Supervisor {
   }
 
   async run(): Promise<void> {
-    const { signal } = this.#parts;
+    const { launcher, version, signal } = this.#parts;
     signal.addEventListener('abort', () => this.tryAgain());
+    // If this fails the versions still differ, which the view then says.
+    await launcher.updateService(version, signal).catch(() => undefined);
     let deaths = 0;
     while (!signal.aborted) {
       try {
@@ -115,8 +118,7 @@ export class Supervisor {
   #mismatch({ version: theirs, pid }: Address): string | undefined {
     const { version } = this.#parts;
     if (theirs === version) return undefined;
-    const isNewer = theirs.localeCompare(version, 'en', { numeric: true }) > 0;
-    const fix = isNewer ? 'Update the plugin, or stop' : 'Stop';
+    const fix = isNewer(theirs, version) ? 'Update the plugin, or stop' : 'Stop';
     return `The running bridge is version ${theirs}, and this plugin is ${version}. ${fix} that bridge (process ${pid}), and the plugin starts its own.`;
   }
 

@@ -20,6 +20,7 @@ test('a bridge that keeps dying is started six times, ever more slowly, and then
   );
   const starts = [];
   const launcher = {
+    updateService: async () => {},
     findRunning: async () => undefined,
     serve: async (signal) => (starts.push({ at: Date.now(), signal }), { port: 1, token: 't', version: '1' }),
   };

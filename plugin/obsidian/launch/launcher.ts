@@ -11,6 +11,7 @@ import {
 } from '../../../core/device-folder.ts';
 import { DEVICE_NAME, deviceName } from '../../../core/device-name.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
+import { isNewer, SERVICE_FILE } from '../../../core/service-file.ts';
 import { randomHex } from '../away/writer.ts';
 import { writeBridge } from './bridge-file.ts';
 import { findNode, type FoundNode } from './find-node.ts';
@@ -22,6 +23,7 @@ const START_TIMEOUT_MS = 120_000;
 const GRACE_MS = 5000;
 
 const deviceSchema = z.object({ name: z.string().regex(DEVICE_NAME), person: z.string().optional() });
+const serviceSchema = z.object({ version: z.string() });
 
 /** The plugin's dealings with this computer: it finds, starts and ends one vault's bridge. */
 export class Launcher {
@@ -59,6 +61,12 @@ export class Launcher {
 
   async createRoom(signal: AbortSignal): Promise<void> {
     await this.#run(['init', '--no-plugin'], signal);
+  }
+
+  /** Gives the service this plugin's bridge, if its own is older than `version`. Rejects when there is no service. */
+  async updateService(version: string, signal: AbortSignal): Promise<void> {
+    const text = await this.#node.fs.readFile(`${await this.#deviceFolder()}/${SERVICE_FILE}`, 'utf8');
+    if (isNewer(version, serviceSchema.parse(JSON.parse(text)).version)) await this.#run(['service', 'update'], signal);
   }
 
   /**
