@@ -13,6 +13,7 @@ import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
 import { PERMISSION_REQUESTS } from './permission-protocol.ts';
+import { SERVICE_REQUESTS } from './service-protocol.ts';
 import { typingReport } from './typing.ts';
 import { UPLOAD_REQUESTS } from './upload.ts';
 
@@ -112,6 +113,7 @@ export const REQUESTS = {
   ...REPLY_REQUESTS,
   ...NAVIGATION_REQUESTS,
   ...COMPOSER_REQUESTS,
+  ...SERVICE_REQUESTS,
   ...SETTINGS_REQUESTS,
   ...PHONE_REQUESTS,
   ...JOB_REQUESTS,

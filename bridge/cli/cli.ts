@@ -18,6 +18,7 @@ import { permissions } from './permissions.ts';
 import { retry, say } from './say.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
+import { service } from './service.ts';
 import { suggestions, undo } from './suggestions.ts';
 import { write } from './terminal.ts';
 import { threads } from './threads.ts';
@@ -43,6 +44,7 @@ const COMMANDS = new Map<string, Command>(
     cost,
     git,
     device,
+    service,
     doctor,
   }),
 );

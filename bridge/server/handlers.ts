@@ -28,6 +28,7 @@ import { setupHandlers } from './setup-handlers.ts';
 import { replyHandlers } from './reply-handlers.ts';
 import { navigationHandlers } from './navigation-handlers.ts';
 import { composerHandlers } from './composer-handlers.ts';
+import { serviceHandlers } from './service-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
@@ -72,6 +73,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...navigationHandlers(parts),
     ...composerHandlers(parts),
     ...permissionHandlers(parts),
+    ...serviceHandlers(parts),
     ...settingsHandlers(parts),
     ...jobHandlers(parts),
     ...phoneHandlers(parts),
