@@ -39,20 +39,7 @@ import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
 import { followSuggestedFiles } from './server/suggested-files.ts';
-import { arrangeWindows } from './tools/arrange-windows.ts';
-import { canvasTools } from './tools/canvas-tools.ts';
-import { dataviewQuery } from './tools/dataview-query.ts';
-import { docTools } from './tools/doc-tools.ts';
-import { listNotes } from './tools/list-notes.ts';
-import { noteLinks } from './tools/note-links.ts';
-import { readChat } from './tools/read-chat.ts';
-import { readLiveFile } from './tools/read-live-file.ts';
-import { recallMemory } from './tools/recall-memory.ts';
-import { remember } from './tools/remember.ts';
-import { searchRoom } from './tools/search-room.ts';
-import { sheetTools } from './tools/sheet-tools.ts';
-import { slidesTools } from './tools/slides-tools.ts';
-import { onShelf } from './tools/tool.ts';
+import { allTools } from './tools/all-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -92,20 +79,10 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const onJobs = () => events.publish({ type: 'jobs' });
   const scheduler = new Scheduler({ vault, device, config, clock: systemClock, onChange: onJobs });
   catalog.onChange((path) => scheduler.changed(path));
-  const tools = [
-    searchRoom(search, vault),
-    readChat(vault, transcripts),
-    readLiveFile(vault, catalog, documents),
-    listNotes(library),
-    ...onShelf('backlinks and queries', [noteLinks(library), dataviewQuery({ vault, catalog, plugins })]),
-    ...onShelf('sheets, CSV and formulas', sheetTools({ vault, catalog, changes, sheets })),
-    ...onShelf('windows and tabs', [arrangeWindows({ vault, catalog, plugins })]),
-    recallMemory(memory),
-    remember(memory, decide, changes),
-    ...docTools({ vault, catalog, changes }),
-    ...onShelf('canvases', canvasTools({ vault, catalog, changes })),
-    ...onShelf('slides', slidesTools({ vault, catalog, changes })),
-  ];
+  const tools = allTools({
+    ...{ ...stores, ...library, device, documents, plugins, changes, sheets, decide, spending, permissions, scheduler },
+    subagents: () => room?.subagents,
+  });
   const openToolbox = toolboxes(tools, gateFor);
 
   const { publish, subscribe } = events;
@@ -115,7 +92,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   memory.meaning = meaning;
   const queue = new TurnQueue(publish);
   const journal = holdsLock ? new Journal(device) : undefined;
-  const room =
+  const room: Room | undefined =
     journal &&
     new Room({
       vault,
@@ -197,18 +174,25 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     };
   }
   const keepingUp = staysOpen ? keepUp().catch((error) => log('starting', error)) : undefined;
+  let firing: Promise<void> | undefined;
+  const startFiring = ({ courier }: Room) => (firing ??= scheduler.start(courier));
 
   return {
     session,
     plugins,
     models,
-    resume: () => room?.resume(),
+    resume() {
+      room?.resume();
+      // After the room, so that a firing which is taken up again finds its subagents back at work.
+      if (room && staysOpen) void startFiring(room).catch((error) => log('starting the scheduler', error));
+    },
     idle: () => queue.finished({}).then(() => summaries.idle()),
     async close() {
       roomEvents?.close();
       await Promise.all([
-        scheduler.close(),
+        // The room first, so that a firing which is cut off is not taken for a cancelled one.
         room?.close(),
+        scheduler.close(),
         summaries.close(),
         meaning.close(),
         search.close(),

@@ -8,6 +8,9 @@ export const ME = 'me';
 /** The author id of notices. */
 export const ROOM = 'vaultroom';
 
+/** The origin of the message that gives a subagent its task. */
+export const TASK = 'task';
+
 /** Why an agent answered, in words for people. */
 export const REASONS = {
   mention: 'It was mentioned',
@@ -56,9 +59,9 @@ export const metaSchema = z.looseObject({
   re: z.string().optional(),
   /** The device that will answer, when it is not the one that wrote the file. */
   device: z.string().optional(),
-  /** Where it came from, when not from a person in the room or a model: `import`, or `search` for a reply made without a model. */
+  /** Where it came from, when not from a person in the room or a model: `import`, `search` for a reply made without a model, or `task` for a subagent's task. */
   origin: z.string().optional(),
-  /** How many hand-offs between agents led here. */
+  /** How many hand-offs, subagents and firings led here from a person's message. */
   depth: z.number().optional(),
   /** On a reply: the rule that chose its agent, unless there was no other to choose. See `REASONS`. */
   why: z.string().optional(),
@@ -77,12 +80,23 @@ export const metaSchema = z.looseObject({
   steps: z.array(stepSchema).optional().catch(undefined),
   recalled: z.array(z.string()).optional().catch(undefined),
   remembered: z.array(z.string()).optional().catch(undefined),
-  /** On an event with origin `review`: `accepted` or `rejected`. */
+  /** On an event with origin `review`: `accepted` or `rejected`. On a subagent's answer: `failed` or `cancelled`. */
   outcome: z.string().optional(),
   /** On an event with origin `undo`: the reply that was taken back. */
   undone: z.string().optional(),
   /** The reply is incomplete: the person stopped it, or it reached the model's output limit. */
   cut: z.string().optional(),
+  /** On a firing, and on what answers it. */
+  job: z.string().optional(),
+  firing: z.string().optional(),
+  /** On a subagent's task and its answer: its thread, as `<channel id>/<thread id>`. */
+  subagent: z.string().optional(),
+  /** On a subagent's answer: the start of its task. */
+  task: z.string().optional(),
+  /** Of a job with `answer: nowhere`: shown folded, and no cause for a notice or an unread mark. */
+  quiet: z.boolean().optional(),
+  /** The only tools of a turn on this message. Damage here leaves it none. */
+  tools: z.array(z.string()).optional().catch([]),
   /** On a notice: the agent whose turn it is about. */
   agent: z.string().optional(),
   /** On a notice: the message that it answers can be retried. */
@@ -104,7 +118,9 @@ export function authorName({ kind, meta }: Message, agents: readonly { id: strin
   // An event is the room's, or the person's whose typing raised it.
   if (kind === 'notice' || (kind === 'event' && meta.by === ROOM)) return 'Vaultroom';
   if (kind === 'person' || kind === 'event') return meta.by === ME ? 'Me' : meta.by;
-  return agents.find((agent) => agent.id === meta.by)?.name ?? meta.by;
+  if (kind === 'schedule') return 'Schedule';
+  const name = agents.find((agent) => agent.id === meta.by)?.name ?? meta.by;
+  return kind === 'subagent' && meta.origin !== TASK ? `${name}’s subagent` : name;
 }
 
 /** Notices, lists of search hits and comments that are only offered stay out of prompts and search. */

@@ -6,17 +6,20 @@ import type { Vault } from '../vault/vault.ts';
 import { configuresChannel } from '../../core/room/channel-notes.ts';
 import type { Config } from './config.ts';
 import { placeJudge, type Place } from '../../core/room/places.ts';
-import { findConversation } from '../../core/room/conversations.ts';
+import { findConversation, isSubagents, type Conversation } from '../../core/room/conversations.ts';
 import { agentsOf, findAgent } from '../../core/room/members.ts';
 
 /** Who is acting, and where. Left out, they are general and its first agent. */
 export interface Grant {
   agent?: string;
-  /** A conversation's id. A thread has its channel's gate. */
+  /** A conversation's id. A thread has its channel's gate; a subagent's has no chat but its own. */
   channel?: string;
   /** The names of the tools allowed, when fewer than all. */
   tools?: readonly string[];
 }
+
+/** Each subagent has a gate of its own, so a bridge that runs for months cannot keep them all. */
+const KEPT_GATES = 200;
 
 /** The one check on all that is read or written for an agent. It holds for one configuration, and never changes. */
 export class Gate {
@@ -28,8 +31,8 @@ export class Gate {
   readonly #vault: Vault;
   readonly #placeOf: (real: string) => Place;
 
-  /** Throws when the agent may do nothing in the channel: the gate fails closed. */
-  constructor(vault: Vault, config: Config, agent: Agent, channel: Channel) {
+  /** Throws when the agent may do nothing in the channel: the gate fails closed. `onlyChat` closes all other transcripts. */
+  constructor(vault: Vault, config: Config, agent: Agent, channel: Channel, onlyChat?: string) {
     const memory = config.memories.find((entry) => entry.agent === agent.id);
     if (config.paused) throw new Error(`Agents are paused. ${config.paused}.`);
     if (channel.fault) throw new Error(`${channel.path}: ${channel.fault}.`);
@@ -44,7 +47,11 @@ export class Gate {
     this.config = config;
     this.memoryFolder = memory.folder;
     this.#vault = vault;
-    this.#placeOf = placeJudge(config, channel, memory.folder);
+    const placeOf = placeJudge(config, channel, memory.folder);
+    this.#placeOf = (real) => {
+      const place = placeOf(real);
+      return place === 'chat' && onlyChat !== undefined && parentOf(real) !== onlyChat ? 'closed' : place;
+    };
   }
 
   /** Whether the file at this real path may be read whole. */
@@ -139,10 +146,11 @@ export function gateKeeper(vault: Vault, currentConfig: () => Config): (grant: G
   const gates = new WeakMap<Config, Map<string, Gate>>();
   return (grant) => {
     const config = currentConfig();
-    const { channel } = findConversation(config, grant.channel);
-    const key = JSON.stringify([grant.agent, channel.id]);
+    const conversation = findConversation(config, grant.channel);
+    const key = JSON.stringify([grant.agent, isSubagents(conversation) ? conversation.id : conversation.channel.id]);
     const known = gates.get(config) ?? new Map<string, Gate>();
-    const gate = known.get(key) ?? openGate(vault, config, channel, grant);
+    const gate = known.get(key) ?? openGate(vault, config, conversation, grant);
+    if (known.size >= KEPT_GATES) known.clear();
     gates.set(config, known.set(key, gate));
     return gate;
   };
@@ -158,10 +166,11 @@ export function gatesOfAgents(vault: Vault, config: Config): Gate[] {
   });
 }
 
-function openGate(vault: Vault, config: Config, channel: Channel, grant: Grant): Gate {
+function openGate(vault: Vault, config: Config, conversation: Conversation, grant: Grant): Gate {
+  const { channel } = conversation;
   const members = agentsOf(config, channel);
   const agent =
     grant.agent === undefined ? (members.find(({ fault }) => !fault) ?? members[0]) : findAgent(config, grant.agent);
   if (!agent) throw new Error(`No agent is in the channel ${channel.name}. Add one to members in ${channel.path}.`);
-  return new Gate(vault, config, agent, channel);
+  return new Gate(vault, config, agent, channel, isSubagents(conversation) ? conversation.chat : undefined);
 }

@@ -12,6 +12,9 @@ const turnSchema = z.object({
   /** The turn has begun to change something, so running it again is the person's call. */
   changed: z.boolean().optional(),
   ended: z.boolean().optional(),
+  /** Of a firing, whose failure is not in the transcript. `notBefore`: when the provider takes requests again. */
+  failure: z.object({ cause: z.string(), notBefore: z.number().optional() }).optional(),
+  stopped: z.boolean().optional(),
 });
 export type TurnRecord = z.infer<typeof turnSchema>;
 
@@ -23,10 +26,12 @@ const entrySchema = z.object({
   time: z.number(),
   /** Replies and notices with ids up to this one are from an earlier try. */
   after: z.string(),
-  /** The message that began the chain of hand-offs which led to this one. */
+  /** The message that began the chain of hand-offs and subagents which led to this one. */
   root: z.string().optional(),
   /** No person is waiting for its turns, so the budget applies. */
   unattended: z.boolean().optional(),
+  /** The firing that the message is. The scheduler tries it again, so the room does not. */
+  firing: z.string().optional(),
   why: z.string().optional(),
   confidence: z.number().optional(),
   /** By agent id; empty when nobody was to answer. Absent until it is routed. */

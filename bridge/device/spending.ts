@@ -49,9 +49,10 @@ export class Spending {
     }
   }
 
-  /** How often `mark` was recorded today. */
-  count(mark: string): number {
-    return this.#read(localDay(Date.now())).marks.get(mark) ?? 0;
+  /** How often `mark` was recorded today, or in the last `days` days. */
+  count(mark: string, days = 1): number {
+    const dayOf = (back: number) => this.#read(localDay(new Date().setDate(new Date().getDate() - back)));
+    return Array.from({ length: days }, (_, back) => dayOf(back).marks.get(mark) ?? 0).reduce((a, b) => a + b);
   }
 
   /** Today's dollars, and its tokens on models that have no price. */

@@ -42,6 +42,8 @@ export interface TurnOutcome {
   usage?: Usage;
   /** With `failed`: one line for the person, with the cause and what to do. It holds no key. */
   failure?: string;
+  /** With `failed`: when the provider said that it takes requests again. */
+  notBefore?: number;
 }
 
 /** Runs the agent loop of one turn. It keeps nothing between turns, and reports a failure as an outcome. */

@@ -17,7 +17,7 @@ import { Shelves } from './shelves.ts';
 
 const LAST_CHANCE = 'You have used all the tool calls of this turn. Call no more. Answer now, from what you have.';
 
-type Ending = Pick<TurnOutcome, 'end' | 'failure'>;
+type Ending = Pick<TurnOutcome, 'end' | 'failure' | 'notBefore'>;
 
 /** One turn on Pi's agent loop. After a failed request the loop resumes from the messages so far, so no tool runs twice. */
 export class PiTurn {
@@ -88,7 +88,11 @@ export class PiTurn {
       if (!fault) return this.#ending(last);
       state.messages = state.messages.slice(0, state.messages.indexOf(last));
       if (this.#request.once || !(await this.#recover(fault)))
-        return { end: 'failed', failure: describeFault(fault, this.#connection) };
+        return {
+          end: 'failed',
+          failure: describeFault(fault, this.#connection),
+          notBefore: fault.retryAfterMs && Date.now() + fault.retryAfterMs,
+        };
     }
     return { end: 'stopped' };
   }

@@ -9,6 +9,7 @@ import type { StoredMessage, Transcripts } from '../transcript/transcripts.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
 import { walkAll } from '../vault/walk.ts';
+import { isReturned } from './chain.ts';
 import { imagesOf } from './images.ts';
 import { CONTEXT_MESSAGES, linkedNotes } from './linked-notes.ts';
 import { EARLIER_MESSAGE_LENGTH, PROMPT_MEMORIES, PROMPT_MESSAGES, type PromptParts } from './prompt.ts';
@@ -17,8 +18,7 @@ import { PILE, type Summaries } from './summary/summaries.ts';
 /** With the latest messages, those past the summary take so many characters: a pile, and what comes while it is summed up. */
 const UNREACHED_SIZE = PILE + 1000;
 const UNREACHED_MESSAGES = 70;
-
-let zone: string | undefined;
+const SIBLINGS = 20;
 
 export interface Stores {
   vault: Vault;
@@ -42,7 +42,18 @@ export async function gatherPromptParts(
   });
   const chat = parentOf(message.path);
   const summary = summaries.current(gate, chat);
-  const keep = (other: Message, path: string) => other.id !== message.id && isSpeech(other) && gate.isChat(path);
+  const isSibling = (other: Message, path: string) =>
+    isReturned(other) && other.meta.re === message.meta.re && gate.isChat(path);
+  const answers = isReturned(message)
+    ? transcripts.latest(chat, {
+        after: message.meta.re ?? message.id,
+        before: message.id,
+        limit: SIBLINGS,
+        keep: isSibling,
+      })
+    : [];
+  const shown = new Set([message, ...answers].map(({ id }) => id));
+  const keep = (other: Message, path: string) => !shown.has(other.id) && isSpeech(other) && gate.isChat(path);
   const latest = transcripts.latest(chat, { limit: PROMPT_MESSAGES, keep });
   const range = { after: summary?.through, before: latest[0]?.id, limit: UNREACHED_MESSAGES, keep };
   const room = latest.reduce((left, other) => left - sizeOf(other, EARLIER_MESSAGE_LENGTH), UNREACHED_SIZE);
@@ -62,8 +73,8 @@ export async function gatherPromptParts(
     summary: summary?.text,
     unreached: latestWithin(transcripts.latest(chat, range), room, EARLIER_MESSAGE_LENGTH),
     latest,
+    answers,
     now: Date.now(),
-    zone: (zone ??= new Intl.DateTimeFormat().resolvedOptions().timeZone),
     memories: await memory.recall(gate, message.text, PROMPT_MEMORIES),
     objects: objects.sort((a, b) => b.time - a.time || (a.path < b.path ? -1 : 1)).map(({ path }) => path),
     notes: linked.notes,

@@ -1,6 +1,8 @@
 // What a bridge does about messages that it finds on disk, after a crash or because someone else wrote them there.
 import type { Message } from '../../core/message.ts';
+import type { Channel } from '../../core/notes.ts';
 import { isFresh } from '../../core/room/waiting.ts';
+import type { Config } from '../access/config.ts';
 import type { TurnRecord } from '../device/journal.ts';
 
 /** Whether a message in `writer`'s file, of which the journal has no record, asks this device for an answer. */
@@ -24,5 +26,10 @@ export function recoveryOf(turn: TurnRecord, hasAnswer: boolean): 'end' | 'run' 
 }
 
 export function isAnswerBy({ kind, meta }: Message, agent: string): boolean {
-  return (kind === 'notice' ? meta.agent : meta.by) === agent;
+  return kind !== 'subagent' && (kind === 'notice' ? meta.agent : meta.by) === agent;
+}
+
+/** Why no turn may run in the channel for now. */
+export function pauseOf({ paused }: Config, { path, fault }: Channel): string | undefined {
+  return paused ?? (fault && `${path}: ${fault}`);
 }

@@ -1,9 +1,7 @@
 import { nextId } from '../../core/message-id.ts';
 import { isSpeech, ROOM, type Reason } from '../../core/message.ts';
-import type { Channel } from '../../core/notes.ts';
 import type { RoomEvent } from '../../core/protocol.ts';
 import { FRESH_MS, personDraft } from '../../core/room/waiting.ts';
-import type { Config } from '../access/config.ts';
 import { conversationsOf, lookUpConversation, type Conversation } from '../../core/room/conversations.ts';
 import { agentsOf } from '../../core/room/members.ts';
 import type { Device } from '../device/device.ts';
@@ -11,12 +9,15 @@ import type { JournalEntry } from '../device/journal.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
 import type { Vault } from '../vault/vault.ts';
 import { AwaitedUploads } from './awaited-uploads.ts';
+import { isErrand } from './chain.ts';
+import { RoomCourier } from './courier.ts';
 import { mentionsIn } from './mentions.ts';
 import { mayAsk, writerOf } from './phones.ts';
 import { notice, Poster } from './poster.ts';
-import { awaitsAnswer, isAnswerBy, recoveryOf } from './recovery.ts';
+import { awaitsAnswer, isAnswerBy, pauseOf, recoveryOf } from './recovery.ts';
 import type { Route } from './route.ts';
 import type { Router } from './router.ts';
+import { Subagents } from './subagents/subagents.ts';
 import { TurnRunner, type RunnerParts } from './turn-runner.ts';
 
 interface RoomParts extends RunnerParts {
@@ -31,6 +32,8 @@ interface RoomParts extends RunnerParts {
  * message has come, so every step here can be cut off by a crash. Only the holder of the bridge's lock has a room.
  */
 export class Room {
+  readonly subagents: Subagents;
+  readonly courier: RoomCourier;
   readonly #parts: RoomParts;
   readonly #poster: Poster;
   readonly #turns: TurnRunner;
@@ -39,7 +42,13 @@ export class Room {
   constructor(parts: RoomParts) {
     this.#parts = parts;
     this.#poster = new Poster(parts);
-    this.#turns = new TurnRunner(parts, this.#poster);
+    this.#turns = new TurnRunner(parts, this.#poster, {
+      awaitedAt: (conversation, message) => this.subagents.awaitedAt(conversation, message),
+      turnEnded: (conversation) => this.subagents.settle(conversation),
+    });
+    const inner = { ...parts, poster: this.#poster, turns: this.#turns };
+    this.subagents = new Subagents(inner);
+    this.courier = new RoomCourier({ ...inner, stop: (conversation, id) => this.stop(conversation, id) });
     this.#uploads = new AwaitedUploads(parts.vault, () => {
       try {
         this.resume();
@@ -85,12 +94,19 @@ export class Room {
     return { id: message.id, after };
   }
 
-  /** The replies and notices on a message. With `handOffs`, also those on the replies, and so on. */
+  /** Stops the conversation's turns. With an `id`, only those on that message, and the subagents that it led to. */
+  stop(conversation: string, id?: string): void {
+    if (id !== undefined) this.subagents.cancelFor(conversation, id);
+    this.#parts.queue.stop({ channel: conversation, re: id });
+  }
+
+  /** The replies and notices on a message. With `handOffs`, also those on the replies and on its subagents' answers, and so on. */
   answersTo({ chat }: Conversation, id: string, after = id, { handOffs = false } = {}): StoredMessage[] {
     const asked = new Set([id]);
     return this.#parts.transcripts
       .earliest(chat, { after: id > after ? id : after, keep: ({ meta }) => (handOffs ? !!meta.re : meta.re === id) })
-      .filter((answer) => asked.has(answer.meta.re ?? '') && asked.add(answer.id));
+      .filter((answer) => asked.has(answer.meta.re ?? '') && asked.add(answer.id))
+      .filter(({ kind }) => kind !== 'subagent');
   }
 
   /** Takes up whatever is waiting: turns that a crash cut off or a pause held, and messages that others appended. */
@@ -106,10 +122,11 @@ export class Room {
     };
     const waiting = journal
       .unfinished()
-      .filter(({ id, time }) => now - time < FRESH_MS && queue.live({ re: id }).length === 0);
+      .filter(({ id, time, firing }) => !firing && now - time < FRESH_MS && queue.live({ re: id }).length === 0);
     for (const entry of waiting) attempt(() => this.#recover(entry));
     for (const conversation of config().channels.flatMap((channel) => conversationsOf(vault, channel)))
       attempt(() => this.#sweep(conversation, now));
+    attempt(() => this.subagents.settle());
   }
 
   /** Cuts off all turns and records nothing more, so that the next bridge runs them. */
@@ -196,9 +213,11 @@ export class Room {
     queue.add({ ...routing, re: message.id }, follow, { activity: 'Choosing who answers' });
   }
 
-  /** For an agent's message or an event: those whom it mentions, and those whose turns on it have failed. */
+  /** A firing, a task or its answer is for its own agent. For an agent's message or an event: those whom it mentions, and those whose turns on it have failed. */
   #calledBy(conversation: Conversation, message: StoredMessage): Route {
-    const members = agentsOf(this.#parts.config(), conversation.channel).filter(({ id }) => id !== message.meta.by);
+    const all = agentsOf(this.#parts.config(), conversation.channel);
+    if (isErrand(message)) return { agents: all.filter(({ id }) => id === message.meta.by) };
+    const members = all.filter(({ id }) => id !== message.meta.by);
     const answers = this.answersTo(conversation, message.id);
     const tried = members.filter(({ id }) => answers.some((answer) => isAnswerBy(answer, id)));
     const agents = [...new Set([...mentionsIn(message.text, members), ...tried])];
@@ -228,8 +247,4 @@ export class Room {
     else if (routed.length === 0 && this.#parts.transcripts.find(conversation.chat, entry.id)?.meta.device)
       report('No agent was called. Mention one to get an answer.');
   }
-}
-
-function pauseOf({ paused }: Config, { path, fault }: Channel): string | undefined {
-  return paused ?? (fault && `${path}: ${fault}`);
 }

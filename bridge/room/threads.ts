@@ -4,7 +4,7 @@ import { messageOf } from '../../core/errors.ts';
 import { timeOfId } from '../../core/message-id.ts';
 import type { Channel } from '../../core/notes.ts';
 import { checkTitle, newThread, readThreadNote, threadFolder, threadState } from '../../core/room/thread-notes.ts';
-import { conversationIn, conversationsOf } from '../../core/room/conversations.ts';
+import { conversationIn, conversationsOf, isSubagents } from '../../core/room/conversations.ts';
 import { threadNote } from '../access/thread-notes.ts';
 import type { Transcripts } from '../transcript/transcripts.ts';
 import { setProperty } from '../vault/frontmatter.ts';
@@ -21,9 +21,10 @@ export class Threads {
     this.#transcripts = transcripts;
   }
 
-  /** Latest activity first. */
+  /** Those of people, the latest activity first. */
   list(channel: Channel): Thread[] {
     return conversationsOf(this.#vault, channel)
+      .filter((conversation) => !isSubagents(conversation))
       .flatMap(({ thread }) => (thread === undefined ? [] : this.#describe(channel, thread)))
       .sort((a, b) => b.time - a.time)
       .map(({ thread }) => thread);

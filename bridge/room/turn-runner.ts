@@ -1,16 +1,24 @@
-import { LIMITS } from '../../core/limits.ts';
-import type { Message } from '../../core/message.ts';
+import { parseDuration } from '../../core/duration.ts';
+import { TASK, type Message } from '../../core/message.ts';
+import type { Agent } from '../../core/notes.ts';
 import type { Config } from '../access/config.ts';
-import { findConversation } from '../../core/room/conversations.ts';
+import { findConversation, isSubagents } from '../../core/room/conversations.ts';
 import { agentsOf, peopleOf } from '../../core/room/members.ts';
-import type { Journal, JournalEntry } from '../device/journal.ts';
+import type { Journal, JournalEntry, TurnRecord } from '../device/journal.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Draft, StoredMessage, Transcripts } from '../transcript/transcripts.ts';
-import { admit } from './allowance.ts';
+import { admit, countTurn, pastBudget } from './allowance.ts';
+import { carriedBy, depthOfTurn, isReturned } from './chain.ts';
 import { notice, type Poster } from './poster.ts';
 import { handOffOf } from './route.ts';
 import type { TurnQueue, Work } from './turn-queue.ts';
 import type { Turn } from './turn.ts';
+
+/** What the runner tells and asks of those who follow subagents. */
+interface Followers {
+  awaitedAt(conversation: string, message: string): string[];
+  turnEnded(conversation: string): void;
+}
 
 export interface RunnerParts {
   config: () => Config;
@@ -30,8 +38,10 @@ export class TurnRunner {
 
   readonly #parts: RunnerParts;
   readonly #poster: Poster;
+  readonly #followers: Followers;
 
-  constructor(parts: RunnerParts, poster: Poster) {
+  constructor(parts: RunnerParts, poster: Poster, followers: Followers) {
+    this.#followers = followers;
     this.#parts = parts;
     this.#poster = poster;
   }
@@ -46,8 +56,10 @@ export class TurnRunner {
     const work: Work = async (signal, onProgress) => {
       if (this.isClosing) return;
       try {
-        await this.#run(entry, { agent, signal, onProgress });
-        if (!this.isClosing) this.#parts.journal.recordTurn(id, agent, () => ({ ended: true }));
+        const end = await this.#run(entry, { agent, signal, onProgress });
+        if (this.isClosing) return;
+        this.#parts.journal.recordTurn(id, agent, () => ({ ...end, ended: true }));
+        this.#followers.turnEnded(channel);
       } catch (error) {
         throw this.#poster.reportUnsaved(channel, id, agent, error);
       }
@@ -66,38 +78,71 @@ export class TurnRunner {
     const called = handOffOf(reply, { agents, outsiders, people: peopleOf(config, conversation.channel) });
     if (called.length === 0) return;
     const entry = { id: reply.id, channel, time: Date.now(), after: reply.id, root, unattended: true, why: 'handoff' };
-    const mayGoOn = (reply.meta.depth ?? 0) < LIMITS.HAND_OFF_DEPTH;
+    const author = config.agents.find((agent) => agent.id === reply.meta.by);
+    const mayGoOn = (reply.meta.depth ?? 0) < (author?.chainDepth ?? 0);
     this.start(entry, mayGoOn ? called.map((agent) => agent.id) : []);
     if (mayGoOn) return;
-    const text = `Agents have handed this on ${LIMITS.HAND_OFF_DEPTH} times (HAND_OFF_DEPTH), so it stops here. Mention one to go on.`;
+    const text = `Agents have handed this on ${reply.meta.depth ?? 0} times (chainDepth), so it stops here. Mention one to go on.`;
     // A chain that has branched reaches its depth many times over.
     const isSaid = (other: Message) => other.kind === 'notice' && other.text === text;
     const since = { after: journal.get(root)?.after ?? root, limit: 1, keep: isSaid };
     if (transcripts.latest(conversation.chat, since).length === 0)
-      this.#poster.append(channel, notice(text, { re: reply.id }));
+      this.#poster.append(channel, notice(text, { re: reply.id, quiet: reply.meta.quiet }));
   }
 
-  async #run(entry: JournalEntry, turn: Pick<Turn, 'agent' | 'signal' | 'onProgress'>): Promise<void> {
-    const { config, transcripts, journal, spending } = this.#parts;
+  async #run(
+    entry: JournalEntry,
+    turn: Pick<Turn, 'agent' | 'signal' | 'onProgress'>,
+  ): Promise<Pick<TurnRecord, 'failure' | 'stopped'> | undefined> {
+    const { config, transcripts, journal } = this.#parts;
     const { id, channel, why, confidence, unattended } = entry;
     const { agent } = turn;
+    const conversation = findConversation(config(), channel);
     // While it waited, the person may have reworded or deleted it.
-    const message = transcripts.find(findConversation(config(), channel).chat, id);
-    if (!message) return;
-    if (unattended) {
-      const refusal = admit(spending, config(), agent, entry.root);
-      if (refusal?.notice) this.#poster.append(channel, notice(refusal.notice, { re: id, agent, retry: true }));
-      if (refusal) return;
-    }
+    const message = transcripts.find(conversation.chat, id);
+    if (!message) return { stopped: true };
+    const { quiet } = message.meta;
+    const report = (text: string) =>
+      void this.#poster.append(channel, notice(text, { re: id, agent, retry: true, quiet }));
+    const note = config().agents.find((one) => one.id === agent);
+    const refusal = unattended && note && this.#refusal(entry, message, note);
+    // A subagent's parent is told the cause each time.
+    if (refusal)
+      return isSubagents(conversation) || isReturned(message) || refusal.notice ? report(refusal.cause) : undefined;
 
     journal.recordTurn(id, agent, ({ starts }) => ({ starts: starts + 1 }));
-    const beforeChange = () => journal.recordTurn(id, agent, () => ({ changed: true }));
-    const draft = await this.#parts.runTurn({ ...turn, channel, message, why, unattended, beforeChange });
-    if (this.isClosing || !draft) return;
-    const depth = message.kind === 'agent' ? (message.meta.depth ?? 0) + 1 : undefined;
-    const meta = draft.kind === 'agent' ? { ...draft.meta, depth, why, confidence } : draft.meta;
+    const isTimed = unattended && note && isSubagents(conversation);
+    const timeUp = isTimed ? AbortSignal.timeout(parseDuration(note.firingLimit)) : undefined;
+    let notBefore: number | undefined;
+    const draft = await this.#parts.runTurn({
+      ...{ ...turn, channel, message, why, unattended },
+      signal: timeUp ? AbortSignal.any([turn.signal, timeUp]) : turn.signal,
+      awaited: this.#followers.awaitedAt(channel, id),
+      beforeChange: () => journal.recordTurn(id, agent, () => ({ changed: true })),
+      onRefused: (time) => (notBefore = time),
+    });
+    if (this.isClosing || !draft) return undefined;
+    const stopped = turn.signal.aborted || undefined;
+    if (entry.firing && draft.meta.retry) return stopped ? { stopped } : { failure: { cause: draft.text, notBefore } };
+
+    const spoken = { ...carriedBy(message), depth: depthOfTurn(message) || undefined, why, confidence };
+    const meta = { ...draft.meta, ...(draft.kind === 'agent' ? spoken : { quiet }) };
     const reply = this.#poster.append(channel, { ...draft, meta });
+    if (timeUp?.aborted) report(`It was stopped at its time limit (firingLimit in ${note?.path}).`);
     this.handOff(entry, reply);
-    if (reply.kind === 'agent' && reply.meta.model) this.#parts.afterTurn({ agent, channel });
+    if (reply.kind === 'agent' && reply.meta.model && !isSubagents(conversation))
+      this.#parts.afterTurn({ agent, channel });
+    return { stopped };
+  }
+
+  /** Firings and tasks were admitted before they were appended. An answer is paid for, so only the budget holds it back. */
+  #refusal({ id, root }: JournalEntry, message: Message, agent: Agent) {
+    const { config, journal, spending } = this.#parts;
+    if (message.kind === 'schedule' || message.meta.origin === TASK) return undefined;
+    const isCounted = journal.get(id)?.turns?.some(([name, { starts }]) => name === agent.id && starts > 0);
+    if (!isCounted && !isReturned(message)) return admit(spending, config(), agent, root);
+    const refusal = pastBudget(spending, config());
+    if (!refusal && !isCounted) countTurn(spending, agent);
+    return refusal;
   }
 }

@@ -12,6 +12,7 @@ import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
 import type { OpenToolbox } from '../tools/toolbox.ts';
 import type { Draft, StoredMessage } from '../transcript/transcripts.ts';
+import { isErrand } from './chain.ts';
 import { anchorFinder, mendCitations } from './citations.ts';
 import { gatherPromptParts, type Stores } from './gather.ts';
 import { notice } from './poster.ts';
@@ -40,10 +41,14 @@ export interface Turn {
   why?: string;
   /** No person is waiting, so the agent may say nothing. */
   unattended?: boolean;
+  /** The tasks of the conversation's subagents whose answers the agent has yet to be sent. */
+  awaited?: string[];
   signal: AbortSignal;
   onProgress(progress: TurnProgress): void;
   /** Called before the turn first changes anything. */
   beforeChange(): void;
+  /** The provider has refused, and said when it takes requests again. */
+  onRefused?(notBefore: number): void;
 }
 
 /** Runs one turn, and gives what to append: the agent's reply, a notice that says why there is none, or nothing. */
@@ -71,6 +76,8 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     }
     const model = agent.model ?? gate.config.model;
     if (model === undefined) {
+      if (isErrand(turn.message))
+        return failed('No model is set. Add one in the chat view, or with "vaultroom model".');
       turn.onProgress({ type: 'activity', text: 'Searching the vault' });
       return reply(await answerWithoutModel(parts.search, parts.memory, gate, turn.message), { origin: 'search' });
     }
@@ -78,6 +85,7 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
     const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, record);
     const spent = { model, usage: outcome.usage };
     if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
+    if (outcome.notBefore) turn.onRefused?.(outcome.notBefore);
     const now = lookUpConversation(parts.config(), turn.channel)?.channel;
     if (now && !now.fault && !agentsOf(parts.config(), now).some(({ id }) => id === agent.id))
       return failed(`${agent.name} was taken out of this channel before it had answered.`, spent);
@@ -115,6 +123,7 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
   const showSteps = (text?: string) => turn.onProgress({ type: 'steps', steps: record.steps, text });
   const watch: TurnWatch = {
     message: turn.message,
+    signal: turn.signal,
     begins(text, changes) {
       turn.signal.throwIfAborted();
       if (changes) turn.beforeChange();
@@ -125,12 +134,18 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
     read: (path) => read.push(path),
     changed: (outcome) => record.changed(outcome),
   };
-  const tools = record.watch(parts.openToolbox({ agent: turn.agent, channel: turn.channel }, watch), gate, showSteps);
+  const grant = { agent: turn.agent, channel: turn.channel, tools: turn.message.meta.tools };
+  const tools = record.watch(parts.openToolbox(grant, watch), gate, showSteps);
   const recalled = promptParts.memories.map(({ path }) => path);
   const outcome = await harness.run({
     model,
     conversation: `${turn.channel}/${turn.agent}`,
-    prompt: buildPrompt({ ...promptParts, isUnsure: turn.why === 'unsure', mayBeSilent: turn.unattended === true }),
+    prompt: buildPrompt({
+      ...promptParts,
+      isUnsure: turn.why === 'unsure',
+      mayBeSilent: turn.unattended === true,
+      awaited: turn.awaited,
+    }),
     tools,
     signal: turn.signal,
     onProgress: (progress) => turn.onProgress(progress),

@@ -35,6 +35,7 @@ import { phoneHandlers } from './phone-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { permissionHandlers, type PermissionParts } from './permission-handlers.ts';
+import { subagentHandlers } from './subagent-handlers.ts';
 import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
@@ -78,6 +79,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...jobHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
+    ...subagentHandlers(parts),
 
     room: state,
 
@@ -106,14 +108,15 @@ export function createHandlers(parts: Parts): Handlers {
 
     async answers({ id, after, ...params }) {
       const channel = conversationOf(params).id;
-      await queue.finished({ channel, re: id });
+      // In any conversation, so that the subagents which it led to are waited for.
+      await queue.finished({ re: id });
       return {
         messages: parts.room().answersTo(conversationOf({ channel }), id, after, { handOffs: true }).map(withoutPath),
       };
     },
 
     stop({ id, ...params }) {
-      queue.stop({ channel: conversationOf(params).id, re: id });
+      parts.room().stop(conversationOf(params).id, id);
       return {};
     },
 

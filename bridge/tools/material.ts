@@ -34,7 +34,7 @@ export function grouped(tag: (typeof TAGS)[number], attributes: Attributes, part
 export function showMessage(message: Message, agents: Agent[], { length = Infinity, link = '' } = {}): string {
   const { id, kind, text, meta } = message;
   const shown = text.length > length ? `${head(text, length)}\n[Cut. read_chat around ${id} has the rest.]` : text;
-  return tagged('message', { id, from: authorName(message, agents), kind, at: meta.at, link }, shown);
+  return tagged('message', { id, from: authorName(message, agents), kind, at: meta.at, task: meta.task, link }, shown);
 }
 
 /** About how many characters `showMessage` gives. */

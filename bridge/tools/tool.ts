@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { parseFields } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { Agent } from '../../core/notes.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
 import { head } from '../../core/text.ts';
 import type { Conversation } from '../../core/room/conversations.ts';
@@ -12,6 +13,7 @@ import type { StoredMessage } from '../transcript/transcripts.ts';
 export interface TurnWatch {
   /** The message being answered. */
   message: StoredMessage;
+  signal: AbortSignal;
   /** A call begins. `changes` comes before anything is written. */
   begins(activity: string, changes: boolean): void;
   found(paths: string[]): void;
@@ -23,6 +25,10 @@ export interface ToolContext {
   gate: Gate;
   conversation: Conversation;
   turn?: TurnWatch;
+  /** The names of the caller's tools, and whether they are fewer than its agent's. */
+  tools: { names: string[]; areNarrowed: boolean };
+  /** The context as it stands after a long wait. Throws when the call is no longer allowed. */
+  again(): ToolContext;
 }
 
 /** One definition serves every harness and MCP. */
@@ -31,6 +37,8 @@ export interface Tool {
   name: string;
   /** For a tool that needs something which comes and goes. */
   isOffered?(): boolean;
+  /** For a tool that an agent's note can take away. */
+  isFor?(agent: Agent): boolean;
   run(args: unknown, context: ToolContext): Promise<ToolResult>;
 }
 

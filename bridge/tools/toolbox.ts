@@ -3,7 +3,7 @@ import { LIMITS } from '../../core/limits.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
 import { findConversation } from '../../core/room/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
-import type { Tool, TurnWatch } from './tool.ts';
+import type { Tool, ToolContext, TurnWatch } from './tool.ts';
 
 /** An agent's tools, bound to its grant. `call` validates the arguments, and reports a failure as a result. */
 export interface Toolbox {
@@ -15,8 +15,29 @@ export type OpenToolbox = (grant: Grant, turn?: TurnWatch) => Toolbox;
 
 export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenToolbox {
   return (grant, turn) => {
-    const granted = tools.filter(({ name }) => grant.tools?.includes(name) ?? true);
-    const offered = () => granted.filter((tool) => tool.isOffered?.() ?? true);
+    const isFor = (tool: Tool) => {
+      try {
+        return tool.isFor?.(gateFor(grant).agent) ?? true;
+      } catch {
+        // The call reports why the gate is closed.
+        return true;
+      }
+    };
+    const granted = () => tools.filter((tool) => (grant.tools?.includes(tool.name) ?? true) && isFor(tool));
+    const offered = () => granted().filter((tool) => tool.isOffered?.() ?? true);
+    // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
+    const open = (name: string): { tool: Tool; context: ToolContext } => {
+      const own = granted();
+      const tool = own.find((candidate) => candidate.name === name);
+      if (!tool) {
+        const names = offered().map((other) => other.name);
+        throw new Error(`There is no tool ${name}. The tools are ${names.join(', ') || 'none'}.`);
+      }
+      const gate = gateFor(grant);
+      const conversation = findConversation(gate.config, grant.channel);
+      const tools = { names: own.map((one) => one.name), areNarrowed: grant.tools !== undefined };
+      return { tool, context: { gate, conversation, turn, tools, again: () => open(name).context } };
+    };
     let calls = 0;
     return {
       list: () => offered().map((tool) => tool.listing()),
@@ -27,14 +48,8 @@ export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenT
               `This turn has made its ${LIMITS.TOOL_CALLS_PER_TURN} tool calls (TOOL_CALLS_PER_TURN). Answer now with what you have.`,
             );
           }
-          const tool = granted.find((candidate) => candidate.name === name);
-          if (!tool) {
-            const names = offered().map((other) => other.name);
-            throw new Error(`There is no tool ${name}. The tools are ${names.join(', ')}.`);
-          }
-          // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
-          const gate = gateFor(grant);
-          return await tool.run(args, { gate, conversation: findConversation(gate.config, grant.channel), turn });
+          const { tool, context } = open(name);
+          return await tool.run(args, context);
         } catch (error) {
           return { text: messageOf(error), isError: true };
         }

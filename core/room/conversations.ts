@@ -15,6 +15,13 @@ export interface Conversation {
   chat: string;
 }
 
+/** How the name of a subagent's thread starts. A title never gives a name with `_`. */
+export const SUBAGENT_PREFIX = 'subagent_';
+
+export function isSubagents({ thread }: Pick<Conversation, 'thread'>): boolean {
+  return thread?.startsWith(SUBAGENT_PREFIX) === true;
+}
+
 export function conversationIn(channel: Channel, thread?: string): Conversation {
   return thread === undefined
     ? { id: channel.id, channel, chat: `${channel.folder}/${CHAT_FOLDER}` }
