@@ -11,6 +11,7 @@ import { PHONE_REQUESTS } from './phone-protocol.ts';
 import { JOB_REQUESTS } from './job-protocol.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
+import { SUBAGENT_REQUESTS } from './subagent-protocol.ts';
 import { SHEET_REQUESTS } from './sheet-protocol.ts';
 import { PERMISSION_REQUESTS } from './permission-protocol.ts';
 import { SERVICE_REQUESTS } from './service-protocol.ts';
@@ -117,6 +118,7 @@ export const REQUESTS = {
   ...SETTINGS_REQUESTS,
   ...PHONE_REQUESTS,
   ...JOB_REQUESTS,
+  ...SUBAGENT_REQUESTS,
   ...MEMORY_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
@@ -228,6 +230,7 @@ const eventSchema = z.discriminatedUnion('type', [
   /** The channel's files changed in some other way (a hand edit, a sync, an import): read its history again. */
   z.object({ type: z.literal('history'), channel: z.string() }),
   z.object({ type: z.literal('jobs') }),
+  z.object({ type: z.literal('subagents') }),
   /** A suggestion came, changed or went: list them again. */
   z.object({ type: z.literal('suggestions') }),
   /** A long job, such as a first index, named in words for people. With no `progress`, it is over. */

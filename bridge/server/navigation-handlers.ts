@@ -3,7 +3,7 @@ import { authorName, ME, type Message } from '../../core/message.ts';
 import type { NAVIGATION_REQUESTS } from '../../core/navigation-protocol.ts';
 import type { Channel } from '../../core/notes.ts';
 import type { Config } from '../access/config.ts';
-import { conversationAt, conversationsOf } from '../../core/room/conversations.ts';
+import { conversationAt, conversationsOf, isSubagents } from '../../core/room/conversations.ts';
 import { hasPerson, isSamePerson, selfOf } from '../../core/room/members.ts';
 import { titleOf } from '../access/thread-notes.ts';
 import type { Scope } from '../search/engine/passage.ts';
@@ -57,6 +57,7 @@ export function navigationHandlers(
       const conversations = joined(config)
         .filter(({ archived }) => !archived)
         .flatMap((channel) => conversationsOf(vault, channel))
+        .filter((one) => !isSubagents(one))
         .map((one) => ({ channel: one.id, count: marks().unread(one, isNewsIn(config)).length }));
       return { conversations: conversations.filter(({ count }) => count > 0) };
     },

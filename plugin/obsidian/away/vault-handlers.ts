@@ -4,7 +4,7 @@ import { nextId, timeOfId } from '../../../core/message-id.ts';
 import type { Channel } from '../../../core/notes.ts';
 import { parentOf } from '../../../core/paths.ts';
 import type { Method, Params, Result, RoomEvent } from '../../../core/protocol.ts';
-import { conversationIn, conversationsOf, findConversation } from '../../../core/room/conversations.ts';
+import { conversationIn, conversationsOf, isSubagents, findConversation } from '../../../core/room/conversations.ts';
 import { checkMember, checkWritable } from '../../../core/room/members.ts';
 import type { Roster } from '../../../core/room/roster.ts';
 import { roomStateOf } from '../../../core/room/state.ts';
@@ -88,8 +88,8 @@ export function vaultHandlers({ vault, look, publish }: Parts): VaultHandlers {
 
     async threads(params) {
       const { channel } = await open(params.channel, 'read');
-      const ids = conversationsOf({ list: (folder) => entriesIn(vault, folder) }, channel).flatMap(
-        ({ thread }) => thread ?? [],
+      const ids = conversationsOf({ list: (folder) => entriesIn(vault, folder) }, channel).flatMap(({ thread }) =>
+        thread === undefined || isSubagents({ thread }) ? [] : thread,
       );
       const threads = await Promise.all(ids.map((id) => describe(channel, id)));
       return { threads: threads.sort((a, b) => b.time - a.time).map(({ thread }) => thread) };
