@@ -33,7 +33,7 @@ export class Product {
   }
 
   /** Starts the bridge, and connects as a view does. */
-  async serve(): Promise<{ session: SocketSession; url: string; close(): Promise<unknown> }> {
+  async serve(): Promise<{ session: SocketSession; url: string; pid?: number; close(): Promise<unknown> }> {
     const child = spawn(process.execPath, this.#args(['serve', '--json', '--exit-with-stdin']), {
       env: this.#env,
       stdio: ['pipe', 'pipe', 'inherit'],
@@ -44,7 +44,7 @@ export class Product {
     socket.on('message', (data: Buffer) => session.receive(data.toString()));
     await once(socket, 'open');
     const { url } = z.object({ url: z.string() }).parse(JSON.parse(line));
-    return { session, url, close: () => (socket.terminate(), child.stdin.end(), once(child, 'exit')) };
+    return { session, url, pid: child.pid, close: () => (socket.terminate(), child.stdin.end(), once(child, 'exit')) };
   }
 
   async mcp(): Promise<{ client: Client; call(name: string, args: Record<string, unknown>): Promise<unknown> }> {

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 
 const NEED_NO_DATA = ['search', 'mcp', 'history', 'edit', 'interfaces', 'view'];
-const ALL = [...NEED_NO_DATA, 'recall', 'meaning', 'git'];
+const ALL = [...NEED_NO_DATA, 'recall', 'meaning', 'git', 'jobs'];
 
 const [name, ...args] = process.argv.slice(2);
 if (name !== undefined && !ALL.includes(name))
