@@ -36,10 +36,8 @@ export class Supervisor {
   }
 
   async run(): Promise<void> {
-    const { launcher, version, signal } = this.#parts;
+    const { signal } = this.#parts;
     signal.addEventListener('abort', () => this.tryAgain());
-    // If this fails the versions still differ, which the view then says.
-    await launcher.updateService(version, signal).catch(() => undefined);
     let deaths = 0;
     while (!signal.aborted) {
       try {
@@ -84,7 +82,9 @@ export class Supervisor {
 
   /** Resolves when the bridge has gone. Throws when none can be started. */
   async #connect(): Promise<void> {
-    const { launcher, signal } = this.#parts;
+    const { launcher, version, signal } = this.#parts;
+    // If this fails the versions still differ, which the view then says.
+    await launcher.updateService(version, signal).catch(() => undefined);
     if (await this.#attach()) return;
     this.#show({ state: 'connecting', title: 'Starting the bridge…' });
     const child = new AbortController();

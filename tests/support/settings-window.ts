@@ -28,6 +28,20 @@ class Button {
   onClick = (run) => ((this.buttonEl.onclick = () => (run(), this.close?.())), this);
 }
 
+class Toggle {
+  constructor(parent) {
+    this.input = make(parent, 'input', { type: 'checkbox', role: 'switch' });
+  }
+  setValue(value) {
+    if (this.input.checked === value) return this;
+    this.input.checked = value;
+    this.input.onchange?.();
+    return this;
+  }
+  setDisabled = (isDisabled) => ((this.input.disabled = isDisabled), this);
+  onChange = (run) => ((this.input.onchange = () => run(this.input.checked)), this);
+}
+
 class Setting {
   constructor(parent) {
     this.settingEl = make(parent, 'div', { className: 'setting-item' });
@@ -41,6 +55,7 @@ class Setting {
   setClass = (name) => (this.settingEl.addClass(name), this);
   addText = (use) => (use({ inputEl: make(this.controlEl, 'input', { type: 'text' }) }), this);
   addTextArea = (use) => (use({ inputEl: make(this.controlEl, 'textarea') }), this);
+  addToggle = (use) => (use(new Toggle(this.controlEl)), this);
   addButton = (use) => (use(new Button(this.controlEl)), this);
   addExtraButton = this.addButton;
   setErrorMessage(text) {

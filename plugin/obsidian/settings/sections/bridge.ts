@@ -1,6 +1,7 @@
 import { Platform, type SettingDefinitionItem } from 'obsidian';
 import { buttonRow, openNoteRow } from '../rows.ts';
 import type { SettingsState } from '../state.ts';
+import { serviceRow } from './service.ts';
 
 /** Why the other settings are missing, or why agents are paused. */
 export function bridgeNotice(state: SettingsState): SettingDefinitionItem[] {
@@ -27,6 +28,7 @@ export function bridgeSection(state: SettingsState, key: string): SettingDefinit
     heading: 'Bridge',
     visible: !Platform.isMobile,
     items: [
+      ...(state.online ? [serviceRow(state)] : []),
       {
         name: 'Node path',
         desc: 'The program that runs the bridge, from its next start. Leave it empty to have it found. Kept on this device only.',
