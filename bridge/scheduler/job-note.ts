@@ -22,7 +22,7 @@ const jobProperties = property.properties(
     timeZone: property.timeZone.optional(),
     answer: property.oneOf(['chat', 'nowhere']).default('chat'),
     paused: property.flag.default(false),
-    conversation: property.text.optional(),
+    conversation: property.items.transform(([first]) => first).optional(),
     device: property.text.optional(),
     created: instant.optional(),
     /** When it was given to `device`. The times before were another device's. */

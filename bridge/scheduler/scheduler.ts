@@ -166,9 +166,9 @@ export class Scheduler {
     if (action === 'approve') setApproval(device, 'jobs', id, true);
     changeJobNote(vault, note.path, {
       ...{ type: 'job', id, conversation: job.conversation, at: at === undefined ? undefined : formatAt(at, zone) },
-      created: created === undefined ? formatInstant(Math.min(now, record?.set ?? now), zone) : undefined,
+      created: created === undefined ? formatInstant(note.cron ? now : (record?.set ?? now), zone) : undefined,
       device: action === 'move-here' ? device.name : undefined,
-      moved: note.cron && formatInstant(now, zone),
+      moved: note.cron && action === 'move-here' ? formatInstant(now, zone) : undefined,
     });
   }
 
