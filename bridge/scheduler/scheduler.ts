@@ -44,11 +44,10 @@ export class Scheduler {
     const book = this.#book;
     book.ledger.load();
     book.ledger.isWriter = true;
-    this.#root = this.#parts.config().root;
     const verify = (ids: string[]) => this.#takeIn(ids.flatMap((id) => book.jobs.get(id)?.note.path ?? []));
     const calls = { verify, onChange: () => this.#tell(), discard: (job: Job) => this.#discard(job) };
     this.#timetable = new Timetable({ ...this.#parts, ...calls, courier }, book);
-    return (this.#started = book.load().then((ids) => this.#timetable?.plan(ids)));
+    return (this.#started = this.#readAll());
   }
 
   /** Starts no more firings, at once. Resolves when those at work have come back from the courier. */
@@ -185,7 +184,16 @@ export class Scheduler {
   async #ready(): Promise<void> {
     await this.#started;
     if (!this.#timetable) await this.#book.load();
+    else if (this.#book.surroundings().folder !== this.#book.notes.folder) await this.#readAll();
     else if (this.#touched.size > 0) this.#takeIn([]);
+  }
+
+  /** At the start, and when the room's folder has been renamed. */
+  async #readAll(): Promise<void> {
+    this.#root = this.#parts.config().root;
+    const ids = await this.#book.load();
+    this.#timetable?.plan(ids);
+    this.#tell();
   }
 
   #takeIn(paths: string[]): void {

@@ -129,6 +129,15 @@ test('a renamed note is the same job, and a copy is another that waits for a yes
   expect(world.tries).toHaveLength(3);
 });
 
+test('jobs go on when the room’s folder is renamed', async () => {
+  const { world, ask, fired } = await open();
+  const { path } = await ask({ cron: '0 18 * * *' });
+  renameSync(world.vault.absolute('Vaultroom'), world.vault.absolute('Team'));
+  world.tell([path, path.replace('Vaultroom', 'Team')]);
+  await world.pass(DAY);
+  expect(fired()).toEqual(['2023-06-01T16:00Z']);
+});
+
 test('an edit to an earlier hour misses nothing, and one made while the bridge was down holds from when it was made', async () => {
   const { world, machine, ask, edit, fired } = await open();
   const { path } = await ask({ cron: '0 23 * * *' });
