@@ -81,7 +81,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   catalog.onChange((path) => scheduler.changed(path));
   const tools = allTools({
     ...{ ...stores, ...library, device, documents, plugins, changes, sheets, decide, spending, permissions, scheduler },
-    subagents: () => room?.subagents,
+    room: () => room,
   });
   const openToolbox = toolboxes(tools, gateFor);
 

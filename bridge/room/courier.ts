@@ -27,6 +27,7 @@ const hopeless = (cause: string): Delivered => ({ end: 'failed', cause, isFinal:
 /** Takes the scheduler's firings to their agents. A firing lasts until the hand-offs and subagents that it led to have ended. */
 export class RoomCourier implements Courier {
   readonly #parts: Parts;
+  readonly #spared = new Set<string | undefined>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -66,6 +67,11 @@ export class RoomCourier implements Courier {
     return this.#follow(conversation, message, delivery);
   }
 
+  /** A firing that cancels its own job, having found what it watched for, still gets to say so. */
+  spare(firing: string): void {
+    this.#spared.add(firing);
+  }
+
   /** A notice about a conversation that is gone goes to the first channel. */
   notify(given: string, text: string): void {
     const { vault, poster } = this.#parts;
@@ -97,7 +103,9 @@ export class RoomCourier implements Courier {
 
   async #follow(conversation: Conversation, message: StoredMessage, { signal }: Delivery): Promise<Delivered> {
     const { journal, queue, turns } = this.#parts;
-    const stop = () => void (turns.isClosing || this.#parts.stop(conversation.id, message.id));
+    const stop = () => {
+      if (!turns.isClosing && !this.#spared.delete(message.meta.firing)) this.#parts.stop(conversation.id, message.id);
+    };
     signal.addEventListener('abort', stop);
     try {
       await queue.finished({ re: message.id });

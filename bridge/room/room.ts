@@ -172,7 +172,7 @@ export class Room {
       if (recovery === 'ask') {
         const cause = turn.changed ? 'after it had begun to save something' : 'twice';
         const text = `The bridge stopped during this turn, ${cause}, so it was not run again. Retry when you are ready.`;
-        this.#poster.append(conversation.id, notice(text, { re: id, agent, retry: true }));
+        this.#poster.append(conversation.id, notice(text, { re: id, agent, retry: true, quiet: message.meta.quiet }));
       }
       if (answer) this.#turns.handOff(entry, answer);
       journal.recordTurn(id, agent, () => ({ ended: true }));

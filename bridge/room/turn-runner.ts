@@ -128,7 +128,8 @@ export class TurnRunner {
     const spoken = { ...carriedBy(message), depth: depthOfTurn(message) || undefined, why, confidence };
     const meta = { ...draft.meta, ...(draft.kind === 'agent' ? spoken : { quiet }) };
     const reply = this.#poster.append(channel, { ...draft, meta });
-    if (timeUp?.aborted) report(`It was stopped at its time limit (firingLimit in ${note?.path}).`);
+    if (timeUp?.aborted && (meta.cut || meta.retry))
+      report(`It was stopped at its time limit (firingLimit in ${note?.path}).`);
     this.handOff(entry, reply);
     if (reply.kind === 'agent' && reply.meta.model && !isSubagents(conversation))
       this.#parts.afterTurn({ agent, channel });

@@ -9,7 +9,8 @@ import { isServiceInstalled } from '../device/service/installed.ts';
 import type { Spending } from '../device/spending.ts';
 import { budgetReached, pastPerDay } from '../room/allowance.ts';
 import { checkDepth, depthOfTurn } from '../room/chain.ts';
-import type { Subagents, Task } from '../room/subagents/subagents.ts';
+import type { Room } from '../room/room.ts';
+import type { Task } from '../room/subagents/subagents.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
 import { defineTool, offset, page, type Tool, type ToolContext } from './tool.ts';
 
@@ -18,8 +19,8 @@ export interface SchedulerToolParts {
   spending: Spending;
   permissions: Permissions;
   scheduler: Scheduler;
-  /** Only a process that holds the bridge's lock has them. */
-  subagents(): Subagents | undefined;
+  /** Only a process that holds the bridge's lock has one. */
+  room(): Room | undefined;
 }
 
 const made = z.object({ id: z.string() });
@@ -64,7 +65,7 @@ function task(parts: SchedulerToolParts): Tool {
     output: made,
     activity: ({ task }) => `Starting a subagent: ${oneLine(task, 70)}`,
     async run({ task: text, tools: named }, context) {
-      const subagents = parts.subagents();
+      const subagents = parts.room()?.subagents;
       if (!subagents)
         throw new Error(
           'A subagent needs a running bridge, and there is none. Open the vault in Obsidian or run "vaultroom serve", then connect again.',
@@ -188,7 +189,7 @@ function cancel(parts: SchedulerToolParts): Tool {
         await agreed(parts, context, 'Cancel a subagent', task);
         const subagent = subagentNow();
         if (!subagent) throw missing;
-        parts.subagents()?.cancel(subagent, 'parent');
+        parts.room()?.subagents.cancel(subagent, 'parent');
         return {
           text: `Stopped the subagent ${id}, and any that it had started. No answer will come.`,
           structured: { id },
@@ -197,6 +198,8 @@ function cancel(parts: SchedulerToolParts): Tool {
       const job = (await jobsOf(parts, context)).find((one) => one.id === id);
       if (!job) throw missing;
       await agreed(parts, context, 'Cancel a job', describeJob(job));
+      const own = context.turn?.message.meta;
+      if (own?.job === id && own.firing) parts.room()?.courier.spare(own.firing);
       if (!(await parts.scheduler.cancel(id, context.conversation.id))) throw missing;
       return { text: `Cancelled the job ${id}.`, structured: { id } };
     },
@@ -208,7 +211,7 @@ function jobsOf({ scheduler }: SchedulerToolParts, { conversation }: ToolContext
 }
 
 function subagentsOf(parts: SchedulerToolParts, { conversation }: ToolContext) {
-  return (parts.subagents()?.list() ?? []).filter(({ parent }) => parent === conversation.id);
+  return (parts.room()?.subagents.list() ?? []).filter(({ parent }) => parent === conversation.id);
 }
 
 function describeJob({ id, agent, state, cron, next, last, problem, message }: JobState): string {

@@ -183,12 +183,12 @@ describe('hand-offs', () => {
     const { model, ask } = await setUp(pingPong);
     const chain = await ask('@Ada go');
     expect(chain.map(({ meta }) => meta.depth)).toEqual([undefined, 1, 2, 3, 4, 5, 6, 7, 8, undefined]);
-    expect(chain.at(-1).text).toContain('HAND_OFF_DEPTH');
+    expect(chain.at(-1).text).toContain('chainDepth');
     for (let count = 1; count < 25; count++) await ask('@Ada go');
     expect(model.requests).toHaveLength(225);
     expect((await ask('@Ada go')).map(({ text }) => text)).toEqual([
       'Over to @Scout',
-      expect.stringContaining('100 turns'),
+      expect.stringContaining('perDay'),
     ]);
     expect(authors(await ask('@Ada go'))).toEqual(['analyst']);
   });

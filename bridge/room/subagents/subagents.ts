@@ -186,7 +186,8 @@ export class Subagents {
       ...subagent.meta,
       by: subagent.agent,
       subagent: subagent.conversation,
-      task: subagent.task,
+      // Dataview would read `::` in a header as a field.
+      task: subagent.task.replace(/::+/g, ':'),
       outcome,
     };
     const answer =
