@@ -24,13 +24,15 @@ export const channelState = z.object({
 });
 export type ChannelState = z.infer<typeof channelState>;
 
-const thread = z.object({
+export const thread = z.object({
   id: z.string(),
   /** `<channel id>/<thread id>`, for whatever takes a channel. */
   channel: z.string(),
   title: z.string(),
   /** The instant of its last message, or else of its creation. */
   at: z.string(),
+  /** Of a subagent's thread: the conversation that started it. */
+  startedIn: z.string().optional(),
 });
 export type Thread = z.infer<typeof thread>;
 

@@ -1,5 +1,6 @@
 // The part of the protocol with which a view moves about: search, jumps, unread marks and a channel's objects.
 import * as z from 'zod';
+import { thread } from './channel-protocol.ts';
 import { messageId, messageSchema } from './message.ts';
 
 /** Unread messages are counted up to here. */
@@ -22,6 +23,8 @@ const chatHit = z.object({
 export type ChatHit = z.infer<typeof chatHit>;
 
 export const NAVIGATION_REQUESTS = {
+  /** A thread that `threads` leaves out, because it is a subagent's. */
+  subagentThread: { params: z.object({ channel }), result: z.object({ thread: thread.optional() }) },
   /** The messages from an id on, that one included; oldest first. `more`: there are later ones. */
   historyFrom: {
     params: z.object({ channel, from: messageId, limit: z.int().min(1).max(2000) }),

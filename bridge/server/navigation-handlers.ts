@@ -13,6 +13,7 @@ import { withoutPath } from '../transcript/transcripts.ts';
 import { walkAll } from '../vault/walk.ts';
 import { openConversation } from './channel-handlers.ts';
 import type { Handlers, Parts } from './handlers.ts';
+import { subagentThread } from './subagent-thread.ts';
 
 const HITS = 40;
 /** While a first index is built, a search shows what there is after this long. */
@@ -35,6 +36,11 @@ export function navigationHandlers(
       const range = { after: from.slice(0, -1), keep: ({ id }: Message) => id >= from, limit: limit + 1 };
       const messages = transcripts.earliest(open(channel).chat, range);
       return { messages: messages.slice(0, limit).map(withoutPath), more: messages.length > limit };
+    },
+
+    subagentThread({ channel }) {
+      const conversation = open(channel);
+      return { thread: isSubagents(conversation) ? subagentThread(parts, conversation) : undefined };
     },
 
     async searchChat({ query, channel: only }) {
@@ -81,9 +87,12 @@ export function navigationHandlers(
   };
 }
 
-/** The person's own messages and imported ones are never unread. */
+/** Never unread: the person's own messages, imported and quiet ones, and what jobs and subagents tell an agent. */
 function isNewsIn(config: Config): (message: Message) => boolean {
-  return ({ kind, meta }) => meta.origin !== 'import' && (kind === 'agent' || !isSamePerson(meta.by, selfOf(config)));
+  return ({ kind, meta }) => {
+    if (meta.origin === 'import' || meta.quiet || kind === 'schedule' || kind === 'subagent') return false;
+    return kind === 'agent' || !isSamePerson(meta.by, selfOf(config));
+  };
 }
 
 function chatScope(config: Config, channels: Channel[]): Scope {

@@ -1,6 +1,7 @@
 import { Notice, type Plugin } from 'obsidian';
 import { authorName, type Message } from '../../../core/message.ts';
 import type { RoomEvent, RoomState } from '../../../core/protocol.ts';
+import { isSubagents } from '../../../core/room/conversations.ts';
 import type { Host } from '../../ui/host.ts';
 import { hearBridge } from './bridge-events.ts';
 import { chatNotice, isChatVisible } from './chat-notice.ts';
@@ -25,7 +26,7 @@ export function noticeReplies(plugin: Plugin, host: Host): void {
 function titleOf(message: Message, conversation: string, { channels, agents }: RoomState): string | undefined {
   const [id, thread] = conversation.split('/');
   const channel = channels.find((one) => one.id === id);
-  if (!channel?.isMember || message.meta.quiet) return undefined;
+  if (!channel?.isMember || message.meta.quiet || isSubagents({ thread })) return undefined;
   const place = `${thread ? 'a thread of ' : ''}#${channel.name}`;
   if (message.kind === 'agent') return `${authorName(message, agents)} replied in ${place}`;
   if (message.kind !== 'notice' || message.meta.re === undefined) return undefined;
