@@ -1,5 +1,6 @@
 import type { PermissionRequest } from '../../../core/permission-protocol.ts';
 import type { Result, RoomState, Session } from '../../../core/protocol.ts';
+import { isSubagents } from '../../../core/room/conversations.ts';
 import { bridgeOf, type Connection } from '../connection.ts';
 import type { Host } from '../host.ts';
 import { Store } from '../store.ts';
@@ -45,5 +46,6 @@ export function agentName({ agents }: RoomState, agent: string): string {
 /** Where a request was made, in words. */
 export function placeName({ channels }: RoomState, { channel }: PermissionRequest): string {
   const [id, thread] = channel.split('/');
-  return `${thread ? 'a thread of ' : ''}#${channels.find((one) => one.id === id)?.name ?? id}`;
+  const within = isSubagents({ thread }) ? 'a subagent’s thread of ' : thread ? 'a thread of ' : '';
+  return `${within}#${channels.find((one) => one.id === id)?.name ?? id}`;
 }
