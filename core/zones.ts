@@ -2,6 +2,7 @@
 
 const DAY_MS = 86_400_000;
 const formats = new Map<string, Intl.DateTimeFormat>();
+const dayOffsets = new Map<string, Map<number, number>>();
 let machine: string | undefined;
 
 function formatOf(timeZone: string): Intl.DateTimeFormat {
@@ -24,9 +25,21 @@ export function zoneOf({ timeZone }: { timeZone?: string }): string {
   return timeZone ?? (machine ??= new Intl.DateTimeFormat().resolvedOptions().timeZone);
 }
 
-export function wallOf(time: number, zone: string): number {
+function offsetAt(time: number, zone: string): number {
   const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(formatOf(zone).format(time)) ?? [];
-  return time + (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+  return (sign === '-' ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * 60_000;
+}
+
+/** Intl is slow, so it is asked once a day, and for each time only on a day when the clocks change. */
+export function wallOf(time: number, zone: string): number {
+  const days = dayOffsets.get(zone) ?? new Map<number, number>();
+  dayOffsets.set(zone, days);
+  const [start, end] = [0, 1].map((later) => {
+    const day = Math.floor(time / DAY_MS) + later;
+    if (!days.has(day)) days.set(day, offsetAt(day * DAY_MS, zone));
+    return days.get(day);
+  });
+  return time + (start !== undefined && start === end ? start : offsetAt(time, zone));
 }
 
 /** A time that the clocks show twice is the first. One that they skip is the moment at which they jump. */
