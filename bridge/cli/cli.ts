@@ -11,6 +11,7 @@ import { exportSheet } from './export.ts';
 import { git } from './git.ts';
 import { importFile } from './import.ts';
 import { init } from './init.ts';
+import { jobs } from './jobs.ts';
 import { mcp } from './mcp.ts';
 import { meaning } from './meaning.ts';
 import { login, model } from './model.ts';
@@ -32,6 +33,7 @@ const COMMANDS = new Map<string, Command>(
     suggestions,
     undo,
     permissions,
+    jobs,
     search,
     channels,
     threads,
