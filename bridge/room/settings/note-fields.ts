@@ -13,7 +13,7 @@ export interface FieldEdit {
   to: string;
 }
 
-const storable = z.union([z.string(), z.number(), z.array(z.string())]);
+const storable = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
 const shown = z.preprocess((given) => [given].flat(3), z.array(z.string().nullish()).catch([]));
 
 /** The fields as they are typed, valid or not, so that a wrong one can be mended. Undefined when the YAML is broken. */

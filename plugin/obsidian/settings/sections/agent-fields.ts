@@ -11,6 +11,53 @@ export interface AgentField extends TextLook {
   options?: Record<string, string>;
 }
 
+const SCHEDULER_FIELDS: AgentField[] = [
+  {
+    field: 'scheduler',
+    name: 'Jobs and subagents',
+    desc: 'Whether it may schedule jobs and start subagents. Off also stops the jobs that it has.',
+    options: { true: 'On', false: 'Off' },
+  },
+  {
+    field: 'schedulerAsk',
+    name: 'Ask before scheduling',
+    desc: 'Whether it waits for your yes to schedule, to start a subagent and to cancel.',
+    options: { false: 'Go ahead', true: 'Ask me' },
+  },
+  {
+    field: 'timeZone',
+    name: 'Time zone',
+    desc: 'For its jobs and its day, such as Europe/Lisbon.',
+    placeholder: 'This computer’s',
+    choices: () => Intl.supportedValuesOf('timeZone'),
+  },
+  {
+    field: 'late',
+    name: 'Missed jobs',
+    desc: 'What becomes of a job whose time passed during sleep or downtime.',
+    options: { fire: 'Run once', skip: 'Skip' },
+  },
+  {
+    field: 'firingLimit',
+    name: 'Time limit of a job',
+    desc: 'A run that takes longer is given up.',
+    placeholder: '30m',
+  },
+  {
+    field: 'perDay',
+    name: 'Runs a day',
+    desc: 'The most runs of jobs and messages from agents that it answers in a day. Yours never count.',
+    placeholder: '100',
+  },
+  { field: 'subagents', name: 'Subagents at once', desc: 'The most that it may have at work.', placeholder: '5' },
+  {
+    field: 'chainDepth',
+    name: 'Chain depth',
+    desc: 'The most steps that work may be passed on without a message from a person.',
+    placeholder: '8',
+  },
+];
+
 export function fieldsOf(state: SettingsState, agent: AgentSettings): AgentField[] {
   return [
     { field: 'name', name: 'Name', desc: 'What you call it after an @.' },
@@ -50,5 +97,6 @@ export function fieldsOf(state: SettingsState, agent: AgentSettings): AgentField
         }),
       },
     },
+    ...SCHEDULER_FIELDS,
   ];
 }
