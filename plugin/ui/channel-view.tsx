@@ -9,6 +9,8 @@ import { Conversation } from './conversation.tsx';
 import { EmptyState } from './empty-state.tsx';
 import { Header } from './header.tsx';
 import { useHost } from './host.ts';
+import { JobBanners } from './jobs/job-banners.tsx';
+import { useSubagents } from './jobs/use-live.ts';
 import { JoinPrompt } from './join-prompt.tsx';
 import { startThread } from './new-thread.ts';
 import { RoomBanners } from './room-banners.tsx';
@@ -41,6 +43,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
   const thread = threads?.find(({ id }) => id === threadId);
   const conversation = threadId ? `${channel.id}/${threadId}` : channel.id;
   const unread = useUnread(bridge);
+  const subagents = useSubagents(bridge);
   const action = useTask();
   const [dialog, setDialog] = useState<Exclude<DialogName, 'new-thread'>>();
   const [query, setQuery] = useState('');
@@ -116,6 +119,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
         <Header
           model={room.model}
           unread={unread}
+          atWork={subagents.length}
           isAway={isAway}
           channel={channel}
           thread={thread}
@@ -136,6 +140,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
             titleId={titleId}
           >
             {banners}
+            {bridge && <JobBanners bridge={bridge} conversation={conversation} subagents={subagents} />}
             {bridge && !room.model && (
               <Banner tone="hint" action={{ label: 'Add a model', run: () => setDialog('model') }}>
                 With no model, you get the best passages from your notes, but no written answer.

@@ -171,7 +171,7 @@ export class Feed {
           messages: messages && !hasNewer ? withMessage(messages, message) : messages,
           // The reply takes its turn's place in one step.
           turns: without({ re: message.meta.re ?? '', agent: message.meta.by }),
-          latest: message.kind === 'person' ? latest : message,
+          latest: message.kind === 'person' || message.kind === 'schedule' || message.meta.quiet ? latest : message,
         });
       }
       case 'turn': {

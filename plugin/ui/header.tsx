@@ -2,6 +2,7 @@ import {
   ArrowLeft,
   AtSign,
   Brain,
+  CalendarClock,
   ChartColumn,
   ChevronDown,
   Ellipsis,
@@ -25,6 +26,7 @@ import { MODE_NAMES } from './channel-dialogs.tsx';
 import { useHost } from './host.ts';
 import { Icon, IconButton } from './icon.tsx';
 import { Menu, type MenuItem } from './menu.tsx';
+import { counted } from './review/suggestions.ts';
 import type { DialogName } from './room-dialogs.tsx';
 import { useStore } from './store.ts';
 import type { Unread } from './unread.tsx';
@@ -35,17 +37,20 @@ interface Props {
   /** The vault's. */
   model: string | undefined;
   unread: Unread;
+  /** How many subagents are at work, in any conversation. */
+  atWork: number;
   /** There is no bridge, so only reading and writing messages can work. */
   isAway: boolean;
   titleId: string;
-  onChoose: (channel: string) => void;
+  onChoose: (channel: string, thread?: string) => void;
   onOpen: (dialog: DialogName) => void;
   onMode: (mode: ChannelState['mode']) => void;
 }
 
 export function Header(props: Props) {
-  const { channel, thread, isAway, onChoose, onOpen, onMode } = props;
+  const { channel, thread, atWork, isAway, onChoose, onOpen, onMode } = props;
   const { isMember, requests, mode } = channel;
+  const parent = thread?.startedIn?.split('/')[1];
   const canWrite = isMember && !channel.archived;
   const canRead = isMember && !isAway;
   const canChange = canWrite && !isAway;
@@ -63,13 +68,14 @@ export function Header(props: Props) {
   ];
   const rest = [
     isMember && opens(MessagesSquare, 'Conversations', 'threads'),
-    canChange && thread && opens(Pencil, 'Rename conversation', 'retitle'),
+    canChange && thread && !thread.startedIn && opens(Pencil, 'Rename conversation', 'retitle'),
     canRead && opens(Users, 'Members', 'members', { isNarrowOnly: true }),
     canRead && opens(Files, 'Files', 'objects', { isNarrowOnly: true }),
     canChange && opens(SlidersHorizontal, 'Channel settings', 'settings'),
     opens(Plus, 'New channel', 'new-channel', { isNarrowOnly: true }),
     ...modes.map((item, place) => canChange && { ...item, isNarrowOnly: true, startsSection: place === 0 }),
     opens(FileDiff, 'Suggestions', 'review', { startsSection: true }),
+    opens(CalendarClock, 'Jobs', 'jobs'),
     opens(Brain, 'Memory', 'memory'),
     opens(ChartColumn, 'Spending', 'spending'),
     opens(Sparkles, props.model ? `Model: ${props.model}` : 'Add a model', 'model'),
@@ -78,10 +84,16 @@ export function Header(props: Props) {
   return (
     <div class="vr-header vr-channel-header">
       {thread && (
-        <IconButton icon={ArrowLeft} label={`Back to #${channel.name}`} onClick={() => onChoose(channel.id)} />
+        <IconButton
+          icon={ArrowLeft}
+          label={thread.startedIn ? 'Back to the conversation that started it' : `Back to #${channel.name}`}
+          onClick={() => onChoose(channel.id, parent)}
+        />
       )}
       <Title {...props} />
-      <span class="vr-topic">{thread ? `#${channel.name}` : channel.topic}</span>
+      <span class="vr-topic">
+        {thread ? `${thread.startedIn ? 'A subagent in ' : ''}#${channel.name}` : channel.topic}
+      </span>
       <div class="vr-tools">
         {canChange && (
           <Menu class="vr-mode vr-wide" label={`Reply mode: ${MODE_NAMES[mode]}`} items={modes}>
@@ -95,6 +107,14 @@ export function Header(props: Props) {
             label={`Suggestions, ${toReview} to review`}
             count={toReview}
             onClick={() => onOpen('review')}
+          />
+        )}
+        {!isAway && (
+          <Counted
+            icon={CalendarClock}
+            label={atWork > 0 ? `Jobs, ${counted(atWork, 'subagent')} at work` : 'Jobs'}
+            count={atWork}
+            onClick={() => onOpen('jobs')}
           />
         )}
         {canRead && (

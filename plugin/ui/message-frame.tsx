@@ -1,10 +1,17 @@
-import { MessageSquare, Sparkles, TriangleAlert, User, type IconNode } from 'lucide';
+import { Clock, GitFork, MessageSquare, Sparkles, TriangleAlert, User, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import type { Message } from '../../core/message.ts';
 import { Icon } from './icon.tsx';
 import { useId } from './use-id.ts';
 
-const ICONS: Partial<Record<Message['kind'], IconNode>> = { person: User, agent: Sparkles, notice: TriangleAlert };
+export const KIND_ICONS: Record<Message['kind'], IconNode> = {
+  person: User,
+  agent: Sparkles,
+  schedule: Clock,
+  subagent: GitFork,
+  event: MessageSquare,
+  notice: TriangleAlert,
+};
 
 interface Props {
   kind: Message['kind'];
@@ -22,7 +29,7 @@ export function MessageFrame({ kind, author, heading, isLive, children }: Props)
     <article class="vr-message" data-kind={kind} aria-labelledby={authorId} aria-busy={isLive}>
       <div class="vr-message-head">
         <span class="vr-avatar">
-          <Icon icon={ICONS[kind] ?? MessageSquare} />
+          <Icon icon={KIND_ICONS[kind]} />
         </span>
         <span class="vr-author" id={authorId}>
           {author}

@@ -1,8 +1,10 @@
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
+import { FoldedMessage, isFolded } from './jobs/folded-message.tsx';
+import { MessageSource } from './jobs/message-source.tsx';
 import { Markdown } from './markdown/markdown.tsx';
-import { MessageFrame } from './message-frame.tsx';
+import { KIND_ICONS, MessageFrame } from './message-frame.tsx';
 import type { Offer } from './offers.ts';
 import { ReplyActions } from './reply-actions.tsx';
 import { ReplyDetails } from './reply-details.tsx';
@@ -50,9 +52,10 @@ export function MessageView({ message, agents, offer, outcomes, canAsk, onRetry 
       </span>
     </>
   );
-  return (
+  const inFull = (
     <MessageFrame kind={kind} author={author} heading={heading}>
       <Markdown text={text} />
+      <MessageSource message={message} />
       {(meta.files ?? meta.changes ?? meta.suggestions) && <ReplyChanges reply={message} outcomes={outcomes} />}
       {(cut ?? (button && kind !== 'person')) && (
         <div class="vr-message-foot">
@@ -65,6 +68,12 @@ export function MessageView({ message, agents, offer, outcomes, canAsk, onRetry 
         {isReply && <ReplyActions text={text} author={author} onAgain={mayAskAgain ? () => onRetry(re) : undefined} />}
       </ReplyDetails>
     </MessageFrame>
+  );
+  if (!isFolded(message)) return inFull;
+  return (
+    <FoldedMessage message={message} icon={KIND_ICONS[kind]} label={author} time={formatTime(meta.at)}>
+      {inFull}
+    </FoldedMessage>
   );
 }
 

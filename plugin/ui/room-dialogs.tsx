@@ -1,6 +1,7 @@
 import type { ChannelState, Thread } from '../../core/channel-protocol.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { ChannelSettingsDialog, NewChannelDialog } from './channel-dialogs.tsx';
+import { JobsDialog } from './jobs/jobs-dialog.tsx';
 import { MembersDialog } from './members-dialog.tsx';
 import { MemoryDialog } from './memory/memory-dialog.tsx';
 import { ModelForm } from './model-form.tsx';
@@ -24,6 +25,7 @@ export type DialogName =
   | 'model'
   | 'review'
   | 'memory'
+  | 'jobs'
   | 'objects'
   | 'switch'
   | 'search';
@@ -62,6 +64,8 @@ export function RoomDialog({ name, query, room, channel, unread, thread, onChoos
       return <ReviewDialog room={room} onClose={onClose} />;
     case 'memory':
       return <MemoryDialog room={room} onClose={onClose} />;
+    case 'jobs':
+      return <JobsDialog room={room} words={query} onClose={onClose} />;
     case 'search':
       return <SearchDialog words={query} channels={room.channels} channel={channel} onClose={onClose} />;
     case 'objects':

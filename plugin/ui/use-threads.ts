@@ -5,6 +5,15 @@ import type { Session } from '../../core/protocol.ts';
 /** A sync or a busy thread brings many events. The list is read once in this time. */
 const RELOAD_MS = 100;
 
+/** A subagent's thread is among them only while it is the one `wanted`. */
+async function readThreads(session: Session, channel: string, wanted: string): Promise<Thread[]> {
+  const { threads } = await session.request('threads', { channel });
+  if (wanted === '' || threads.some(({ id }) => id === wanted)) return threads;
+  // It is refused for a thread that is gone, which the view then says.
+  const found = await session.request('subagentThread', { channel: `${channel}/${wanted}` }).catch(() => undefined);
+  return found?.thread ? [found.thread, ...threads] : threads;
+}
+
 /**
  * A channel's threads, kept current; undefined until they are known. `isFresh` once they were read after the thread
  * `wanted` was chosen, so that a missing one is really gone. `put` shows one ahead of the next reading.
@@ -18,8 +27,8 @@ export function useThreads(session: Session | undefined, { id, isMember }: Chann
     const load = () => {
       timer = undefined;
       // What fails here fails for the channel's history too, which shows the cause.
-      session.request('threads', { channel: id }).then(
-        ({ threads }) => isCurrent && setKnown({ channel: id, threads, wanted }),
+      readThreads(session, id, wanted).then(
+        (threads) => isCurrent && setKnown({ channel: id, threads, wanted }),
         () => undefined,
       );
     };

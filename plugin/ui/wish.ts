@@ -7,6 +7,6 @@ export interface Wish {
   /** A message of that conversation. */
   message?: string;
   dialog?: DialogName;
-  /** The words that the search dialog starts with. */
+  /** The words that a dialog's search starts with. */
   query?: string;
 }

@@ -14,6 +14,7 @@ const DIALOGS = {
   model: 'Model',
   review: 'Saturday morning',
   memory: 'Morning flights',
+  jobs: 'No jobs yet.',
   objects: 'Packing',
   search: 'Best matches first.',
   retitle: 'Title',

@@ -24,6 +24,7 @@ export function registerChat(plugin: Plugin, host: Host): void {
   if (Platform.isDesktop) command('open-chat-in-window', 'Open chat in a new window', () => openChatIn(app, 'window'));
   command('new-conversation', 'New conversation', () => open({ dialog: 'new-thread' }));
   command('switch-channel', 'Switch channel', () => open({ dialog: 'switch' }));
+  command('show-jobs', 'Show jobs', () => open({ dialog: 'jobs' }));
   plugin.addCommand({
     id: 'search-messages',
     name: 'Search messages',

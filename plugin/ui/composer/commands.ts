@@ -62,6 +62,7 @@ export const COMMANDS: readonly SlashCommand[] = [
   },
   opens('review', 'review', 'Review suggestions'),
   opens('memory', 'memory', 'See what agents remember'),
+  opens('jobs', 'jobs', 'See scheduled jobs and subagents'),
   opens('model', 'model', 'Choose the model'),
   opens('members', 'members', 'See or change who is here'),
   opens('cost', 'spending', 'See what was spent'),
