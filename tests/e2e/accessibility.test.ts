@@ -14,7 +14,7 @@ const DIALOGS = {
   model: 'Model',
   review: 'Saturday morning',
   memory: 'Morning flights',
-  jobs: 'No jobs yet.',
+  jobs: 'No job matches.',
   objects: 'Packing',
   search: 'Best matches first.',
   retitle: 'Title',
