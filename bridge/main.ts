@@ -27,6 +27,7 @@ import { HandEdits } from './room/hand-edits.ts';
 import { notice } from './room/poster.ts';
 import { Room } from './room/room.ts';
 import { router } from './room/router.ts';
+import { schedulerTools } from './room/scheduler-tools.ts';
 import { smallTurns } from './room/small-turns.ts';
 import { Summaries } from './room/summary/summaries.ts';
 import { summaryPath } from './room/summary/summary-note.ts';
@@ -39,7 +40,7 @@ import { VaultSearch } from './search/vault-search.ts';
 import { createHandlers } from './server/handlers.ts';
 import { Plugins } from './server/plugins.ts';
 import { followSuggestedFiles } from './server/suggested-files.ts';
-import { allTools } from './tools/all-tools.ts';
+import { vaultTools } from './tools/vault-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -79,10 +80,10 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const onJobs = () => events.publish({ type: 'jobs' });
   const scheduler = new Scheduler({ vault, device, config, clock: systemClock, onChange: onJobs });
   catalog.onChange((path) => scheduler.changed(path));
-  const tools = allTools({
-    ...{ ...stores, ...library, device, documents, plugins, changes, sheets, decide, spending, permissions, scheduler },
-    room: () => room,
-  });
+  const tools = [
+    ...vaultTools({ ...stores, ...library, documents, plugins, changes, sheets, decide }),
+    ...schedulerTools({ device, spending, permissions, scheduler, room: () => room }),
+  ];
   const openToolbox = toolboxes(tools, gateFor);
 
   const { publish, subscribe } = events;

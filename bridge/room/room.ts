@@ -94,9 +94,9 @@ export class Room {
     return { id: message.id, after };
   }
 
-  /** Stops the conversation's turns. With an `id`, only those on that message, and the subagents that it led to. */
+  /** Stops the conversation's turns and subagents. With an `id`, only those that this message led to. */
   stop(conversation: string, id?: string): void {
-    if (id !== undefined) this.subagents.cancelFor(conversation, id);
+    this.subagents.cancelFor(conversation, id);
     this.#parts.queue.stop({ channel: conversation, re: id });
   }
 

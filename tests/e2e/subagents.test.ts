@@ -47,7 +47,6 @@ test('say with no bridge waits for three subagents, and prints the answer made o
 });
 
 test('a subagent finds nothing of its parent, by prompt, search, id or path', async () => {
-  let probes;
   const { model, vault } = await start((request) => {
     if (isTask(request)) return calls(request, probes, 'Nothing.');
     if (askedIn(request) !== 'Go') return 'NO_REPLY';
@@ -55,7 +54,7 @@ test('a subagent finds nothing of its parent, by prompt, search, id or path', as
   });
   await vault.run(['say', 'The code is zebrafish']);
   const { messages, file } = transcriptOf(vault);
-  probes = [
+  const probes = [
     { name: 'search_room', args: { query: 'code' } },
     { name: 'read_chat', args: { around: messages[0].id } },
     { name: 'read_chat', args: {} },
@@ -175,7 +174,6 @@ test('a crash between returning an answer and noting that it was returned does n
 });
 
 test.each(['person', 'parent', 'stop'])('cancelling by %s stops a subagent and its descendants', async (how) => {
-  let outer;
   const { model, vault } = await start((request) => {
     const asked = askedIn(request);
     if (asked === 'Inner') return { text: 'Half', hang: true };
@@ -185,7 +183,7 @@ test.each(['person', 'parent', 'stop'])('cancelling by %s stops a subagent and i
   const { client } = await serve(vault);
   const { message } = await client.request('post', { text: 'Go' });
   await until(() => expect(model.requests.map(askedIn)).toContain('Inner'));
-  [outer] = (await client.request('subagents')).subagents;
+  const [outer] = (await client.request('subagents')).subagents;
 
   const { thread } = await client.request('createThread', { title: 'Other' });
   const elsewhere = (name, args) => client.request('callTool', { channel: thread.channel, name, args });

@@ -22,7 +22,7 @@ import type { Poster } from '../poster.ts';
 import { pauseOf } from '../recovery.ts';
 import type { RunnerParts, TurnRunner } from '../turn-runner.ts';
 import { answerOf } from './answer.ts';
-import { Outstanding, type Subagent } from './outstanding.ts';
+import { Outstanding, type Subagent } from '../../device/outstanding-subagents.ts';
 
 const TASK_LENGTH = 120;
 
@@ -146,10 +146,10 @@ export class Subagents {
     this.#forget(stopped);
   }
 
-  /** Cancels those of a conversation that a message led to. */
-  cancelFor(conversation: string, message: string): void {
+  /** Cancels a conversation's, or only those that a message led to. */
+  cancelFor(conversation: string, message?: string): void {
     for (const one of this.#childrenOf(conversation))
-      if (one.root === message || one.meta.re === message) this.cancel(one, 'parent');
+      if (message === undefined || one.root === message || one.meta.re === message) this.cancel(one, 'parent');
   }
 
   #childrenOf(conversation: string): Subagent[] {

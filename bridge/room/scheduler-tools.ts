@@ -7,14 +7,14 @@ import type { Permissions } from '../access/permissions.ts';
 import type { Device } from '../device/device.ts';
 import { isServiceInstalled } from '../device/service/installed.ts';
 import type { Spending } from '../device/spending.ts';
-import { budgetReached, pastPerDay } from '../room/allowance.ts';
-import { checkDepth, depthOfTurn } from '../room/chain.ts';
-import type { Room } from '../room/room.ts';
-import type { Task } from '../room/subagents/subagents.ts';
+import { budgetReached, pastPerDay } from './allowance.ts';
+import { checkDepth, depthOfTurn } from './chain.ts';
+import type { Room } from './room.ts';
+import type { Task } from './subagents/subagents.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
-import { defineTool, offset, page, type Tool, type ToolContext } from './tool.ts';
+import { defineTool, offset, onShelf, page, type Tool, type ToolContext } from '../tools/tool.ts';
 
-export interface SchedulerToolParts {
+interface Parts {
   device: Device;
   spending: Spending;
   permissions: Permissions;
@@ -26,13 +26,17 @@ export interface SchedulerToolParts {
 const made = z.object({ id: z.string() });
 const words = z.string().trim().min(1, 'is empty; say what is to be done');
 
-export function schedulerTools(parts: SchedulerToolParts): Tool[] {
-  return [task, schedule, list, cancel].map((make) => ({ ...make(parts), isFor: (agent) => agent.scheduler }));
+export function schedulerTools(parts: Parts): Tool[] {
+  const tools = [task, schedule, list, cancel].map((make): Tool => ({
+    ...make(parts),
+    isFor: (agent) => agent.scheduler,
+  }));
+  return onShelf('reminders, schedules and subagents for parallel research', tools);
 }
 
 /** With `schedulerAsk`, waits for the person's yes. Gives the context as it then stands. */
 async function agreed(
-  { permissions }: SchedulerToolParts,
+  { permissions }: Parts,
   context: ToolContext,
   title: string,
   detail: string,
@@ -51,7 +55,7 @@ async function agreed(
   return context.again();
 }
 
-function task(parts: SchedulerToolParts): Tool {
+function task(parts: Parts): Tool {
   return defineTool({
     name: 'scheduler__task',
     title: 'Start a subagent',
@@ -94,7 +98,7 @@ function task(parts: SchedulerToolParts): Tool {
   });
 }
 
-function schedule(parts: SchedulerToolParts): Tool {
+function schedule(parts: Parts): Tool {
   return defineTool({
     name: 'scheduler__schedule',
     title: 'Schedule a message',
@@ -135,7 +139,7 @@ function schedule(parts: SchedulerToolParts): Tool {
   });
 }
 
-function list(parts: SchedulerToolParts): Tool {
+function list(parts: Parts): Tool {
   return defineTool({
     name: 'scheduler__list',
     title: 'List jobs and subagents',
@@ -170,7 +174,7 @@ function list(parts: SchedulerToolParts): Tool {
   });
 }
 
-function cancel(parts: SchedulerToolParts): Tool {
+function cancel(parts: Parts): Tool {
   return defineTool({
     name: 'scheduler__cancel',
     title: 'Cancel a job or subagent',
@@ -206,11 +210,11 @@ function cancel(parts: SchedulerToolParts): Tool {
   });
 }
 
-function jobsOf({ scheduler }: SchedulerToolParts, { conversation }: ToolContext): Promise<JobState[]> {
+function jobsOf({ scheduler }: Parts, { conversation }: ToolContext): Promise<JobState[]> {
   return scheduler.list({ conversation: conversation.id });
 }
 
-function subagentsOf(parts: SchedulerToolParts, { conversation }: ToolContext) {
+function subagentsOf(parts: Parts, { conversation }: ToolContext) {
   return (parts.room()?.subagents.list() ?? []).filter(({ parent }) => parent === conversation.id);
 }
 

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import * as z from 'zod';
-import { metaSchema } from '../../../core/message.ts';
-import type { Device } from '../../device/device.ts';
-import { parseLines } from '../../device/json-lines.ts';
-import { ifExists } from '../../vault/files.ts';
+import { metaSchema } from '../../core/message.ts';
+import type { Device } from './device.ts';
+import { parseLines } from './json-lines.ts';
+import { ifExists } from '../vault/files.ts';
 
 const FILE = 'subagents.jsonl';
 

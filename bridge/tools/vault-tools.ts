@@ -17,13 +17,12 @@ import { readChat } from './read-chat.ts';
 import { readLiveFile } from './read-live-file.ts';
 import { recallMemory } from './recall-memory.ts';
 import { remember } from './remember.ts';
-import { schedulerTools, type SchedulerToolParts } from './scheduler-tools.ts';
 import { searchRoom } from './search-room.ts';
 import { sheetTools } from './sheet-tools.ts';
 import { slidesTools } from './slides-tools.ts';
 import { onShelf, type Tool } from './tool.ts';
 
-interface Parts extends SchedulerToolParts {
+interface Parts {
   vault: Vault;
   catalog: Catalog;
   facts: NoteFacts;
@@ -37,8 +36,8 @@ interface Parts extends SchedulerToolParts {
   decide: Parameters<typeof remember>[1];
 }
 
-/** Every tool, in the order in which models see them. */
-export function allTools(parts: Parts): Tool[] {
+/** The tools that work on the vault, in the order in which models see them. */
+export function vaultTools(parts: Parts): Tool[] {
   const { vault, catalog, facts, transcripts, search, documents, memory, changes, sheets, plugins, decide } = parts;
   const library = { vault, catalog, facts };
   return [
@@ -54,6 +53,5 @@ export function allTools(parts: Parts): Tool[] {
     ...docTools({ vault, catalog, changes }),
     ...onShelf('canvases', canvasTools({ vault, catalog, changes })),
     ...onShelf('slides', slidesTools({ vault, catalog, changes })),
-    ...onShelf('reminders, schedules and subagents for parallel research', schedulerTools(parts)),
   ];
 }
