@@ -6,7 +6,7 @@ import { formatInstant } from '../../core/zones.ts';
 import type { Courier, Delivered } from './delivery.ts';
 import type { BookParts, JobBook } from './job-book.ts';
 import type { Job } from './job.ts';
-import type { Firing } from './ledger.ts';
+import type { Firing } from '../device/job-ledger.ts';
 import { afterTry, ended, type Ending } from './outcome.ts';
 
 /** A firing that a crash cut off runs once more. It may be what crashes the bridge. */

@@ -7,7 +7,7 @@ import type { Vault } from '../vault/vault.ts';
 import type { Clock } from './clock.ts';
 import { JobNotes } from './job-notes.ts';
 import { followJob, jobOf, type Job, type Surroundings } from './job.ts';
-import { Ledger } from './ledger.ts';
+import { Ledger } from '../device/job-ledger.ts';
 
 export interface BookParts {
   vault: Vault;

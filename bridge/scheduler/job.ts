@@ -9,7 +9,7 @@ import { formatInstant, zoneOf } from '../../core/zones.ts';
 import type { Config } from '../access/config.ts';
 import { nextFiring, resolveAt } from './calendar.ts';
 import type { JobNote } from './job-note.ts';
-import type { JobRecord } from './ledger.ts';
+import type { JobRecord } from '../device/job-ledger.ts';
 
 /** A time is picked to the minute, so one in the minute of the edit is not past. */
 const PICKING_MS = 60_000;

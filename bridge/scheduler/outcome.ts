@@ -2,7 +2,7 @@
 import type { Agent } from '../../core/notes.ts';
 import { agentDay } from '../../core/zones.ts';
 import type { Delivered } from './delivery.ts';
-import type { Firing, JobRecord } from './ledger.ts';
+import type { Firing, JobRecord } from '../device/job-ledger.ts';
 
 const MINUTE_MS = 60_000;
 const RETRY_MINUTES = [1, 2, 4, 8, 16];

@@ -3,7 +3,7 @@ import { latestFiring } from './calendar.ts';
 import { Firings, type FiringParts } from './firings.ts';
 import type { JobBook } from './job-book.ts';
 import { dueOf, type Job } from './job.ts';
-import type { JobRecord } from './ledger.ts';
+import type { JobRecord } from '../device/job-ledger.ts';
 import { ended } from './outcome.ts';
 
 /** A timer stands still while the machine sleeps, and knows nothing of the clock being set, so none runs longer. */

@@ -7,7 +7,22 @@ import { linkTo } from '../../core/wikilink.ts';
 const agent = (fields) => parseFields(agentProperties, { name: 'Ada', ...fields });
 
 test('an agent needs only a name', () => {
-  expect(agent({ model: null, role: '' })).toEqual({ name: 'Ada', role: '', tags: [], access: 'write', harness: 'pi' });
+  expect(agent({ model: null, role: '' })).toEqual({
+    ...{
+      scheduler: true,
+      schedulerAsk: false,
+      late: 'fire',
+      firingLimit: '30m',
+      perDay: 100,
+      subagents: 5,
+      chainDepth: 8,
+    },
+    name: 'Ada',
+    role: '',
+    tags: [],
+    access: 'write',
+    harness: 'pi',
+  });
 });
 
 test('properties are read as people type them', () => {

@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import * as z from 'zod';
 import { JOB_OUTCOMES } from '../../core/job-protocol.ts';
-import type { Device } from '../device/device.ts';
-import { parseLines } from '../device/json-lines.ts';
+import type { Device } from './device.ts';
+import { parseLines } from './json-lines.ts';
 import { appendFile, ifExists } from '../vault/files.ts';
 
 const LEDGER_FILE = 'firings.jsonl';
