@@ -5,15 +5,16 @@ import { connectSocket } from '../support/clients.ts';
 import { makeVault } from '../support/command.ts';
 import { startModel } from '../support/model-server.ts';
 import { openPlugin } from '../support/obsidian.ts';
+import { ANALYZE, userSession } from '../support/systemd.ts';
 
 const FOLDER = 'Vaultroom/Schedules/assistant';
 const BY_HAND = { [`${FOLDER}/plants.md`]: '---\ncron: 0 9 * * 6\n---\nRemind me to water the plants.\n' };
 const BROKEN = { [`${FOLDER}/rent.md`]: '---\ncron: every month\n---\nCheck the rent.\n' };
 const schedule = (args) => ({ tools: [{ name: 'scheduler__schedule', args }] });
 
-async function open(respond, files = {}) {
+async function open(respond, files = {}, env = {}) {
   const model = await startModel(respond);
-  const vault = await makeVault(files, model.env);
+  const vault = await makeVault(files, { ...model.env, ...env });
   const { request } = await connectSocket(await vault.serve());
   const { page } = await openPlugin(vault.folder, { reducedMotion: 'reduce' });
   await composer(page).waitFor();
@@ -52,6 +53,20 @@ describe.skipIf(!CHROMIUM)('jobs in the view', () => {
     await dialog.getByText(/^0 jobs/).waitFor();
     expect((await request('jobs', {})).total).toBe(0);
     expect(await offer.count()).toBe(0);
+  });
+
+  test.skipIf(!ANALYZE)('the offer installs the service, and jobs stop saying when they run', async () => {
+    const turns = [schedule({ message: 'Call Ana.', in: '3d' }), 'It is set.'];
+    const { page, dialog, row, request } = await open(() => turns.shift(), {}, userSession().env);
+    await ask(page, 'Remind me in three days');
+    await button(page, 'Start at login').click();
+    await page.getByText('Vaultroom now starts at login.').waitFor();
+    expect((await request('service', {})).installed).toBe(true);
+    await button(page, 'Jobs').click();
+    await row('Call Ana.')
+      .getByText(/^Once · Next on /)
+      .waitFor();
+    expect(await dialog.getByText('only while').count()).toBe(0);
   });
 
   test('a job written by hand asks for approval, and a broken one gives its fault', async () => {
