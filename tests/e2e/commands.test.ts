@@ -59,25 +59,24 @@ test('a mistake gets one line that names the cause and the fix', async () => {
   const vault = await makeVault();
   const before = readFiles(vault.folder);
   const cases = [
-    [run(['say', 'x']), /not in a vault.*--vault/],
-    [run(['say', 'x', '--vault', join(vault.folder, 'none')]), /no folder.*init/],
-    [run(['say', 'x', '--vault', scratchFolder()]), /vaultroom init/],
-    [vault.run(['shout']), /no command "shout"/],
-    [vault.run(['say', ' ']), /empty/],
-    [vault.run(['say', '--chanel', 'x', 'y']), /--chanel.*Usage/],
-    [vault.run(['say', '--channel', 'typo', 'x']), /no channel "typo" \(channels: general\)/],
-    [vault.run(['say', '-'], { input: 'x'.repeat(1_000_001) }), /MESSAGE_BYTES/],
-    [vault.run(['search', '--limit', 'ten', 'x']), /--limit/],
-    [vault.run(['mcp', '--agent', 'nobody']), /no agent "nobody"/],
-    [vault.run(['import', 'chat', 'none.jsonl']), /none\.jsonl is not a file/],
-    [vault.run(['import', 'chat', fileOf(Buffer.from('\uFEFF{}', 'utf16le'))]), /not UTF-8/],
+    [await run(['say', 'x']), /not in a vault.*--vault/],
+    [await run(['say', 'x', '--vault', join(vault.folder, 'none')]), /no folder.*init/],
+    [await run(['say', 'x', '--vault', scratchFolder()]), /vaultroom init/],
+    [await vault.run(['shout']), /no command "shout"/],
+    [await vault.run(['say', ' ']), /empty/],
+    [await vault.run(['say', '--chanel', 'x', 'y']), /--chanel.*Usage/],
+    [await vault.run(['say', '--channel', 'typo', 'x']), /no channel "typo" \(channels: general\)/],
+    [await vault.run(['say', '-'], { input: 'x'.repeat(1_000_001) }), /MESSAGE_BYTES/],
+    [await vault.run(['search', '--limit', 'ten', 'x']), /--limit/],
+    [await vault.run(['mcp', '--agent', 'nobody']), /no agent "nobody"/],
+    [await vault.run(['import', 'chat', 'none.jsonl']), /none\.jsonl is not a file/],
+    [await vault.run(['import', 'chat', fileOf(Buffer.from('\uFEFF{}', 'utf16le'))]), /not UTF-8/],
     [
-      vault.run(['import', 'chat', '--channel', 'a/b', fileOf('{"at":"2026-01-01","from":"A","text":"x"}')]),
+      await vault.run(['import', 'chat', '--channel', 'a/b', fileOf('{"at":"2026-01-01","from":"A","text":"x"}')]),
       /channel: must work as a file name/,
     ],
   ];
-  for (const [result, cause] of cases) {
-    const { code, stderr } = await result;
+  for (const [{ code, stderr }, cause] of cases) {
     expect([code, stderr.split('\n').length], stderr).toEqual([1, 2]);
     expect(stderr).toMatch(cause);
   }
