@@ -148,7 +148,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     },
   });
   const answers = followSuggestedFiles(handlers, catalog, publish);
-  const session: Session = { request: async (method, params) => answers[method](params), subscribe };
+  const session: Session = { request: async (method, params, signal) => answers[method](params, signal), subscribe };
 
   /** What a bridge does while nobody asks: index the vault, watch it, and keep the journal short. */
   async function keepUp(): Promise<() => Promise<void>> {

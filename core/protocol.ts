@@ -255,9 +255,13 @@ export const bridgeFrame = z.union([
 ]);
 export type BridgeFrame = z.infer<typeof bridgeFrame>;
 
+/** The method of a frame which says that the client no longer waits for the request with that id. */
+export const ABANDON = 'abandon';
+
 /** The bridge as its users see it, over a socket or in their own process. */
 export interface Session {
-  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /** `signal` withdraws what the request is waiting for the person to allow. The request is still answered. */
+  request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>>;
   /** Returns a function that ends the subscription. */
   subscribe(listener: (event: RoomEvent) => void): () => void;
 }

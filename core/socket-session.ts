@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import {
+  ABANDON,
   bridgeFrame,
   REQUESTS,
   type Method,
@@ -23,13 +24,16 @@ export class SocketSession implements Session {
     this.#send = send;
   }
 
-  async request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+  async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     if (this.#isClosed) throw connectionLost();
     const id = ++this.#lastId;
+    const abandon = () => this.#send(JSON.stringify({ id, method: ABANDON, params: {} }));
     const result = await new Promise((resolve, reject) => {
       this.#waiting.set(id, { resolve, reject });
       this.#send(JSON.stringify({ id, method, params }));
-    });
+      if (signal?.aborted) abandon();
+      signal?.addEventListener('abort', abandon);
+    }).finally(() => signal?.removeEventListener('abort', abandon));
     return RESULTS[method].result.parse(result);
   }
 

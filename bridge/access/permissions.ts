@@ -24,7 +24,7 @@ export interface Asking {
   title: string;
   /** All that a yes agrees to, as plain text. */
   detail: string;
-  /** The turn's. A call from outside a turn has none. */
+  /** Withdraws the request. */
   signal: AbortSignal | undefined;
   /** Offers "Always allow", which holds for this agent's requests with the same key. The label names what it covers. */
   always?: { key: string; label: string };

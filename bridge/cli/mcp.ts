@@ -24,12 +24,14 @@ export const mcp: Command = {
       return connection;
     };
     const pending = new Set<Promise<unknown>>();
-    const request: Session['request'] = async (method, params) => {
+    const gone = new AbortController();
+    const request: Session['request'] = async (method, params, signal) => {
       link ??= reach().catch((error: unknown) => {
         link = undefined;
         throw error;
       });
-      const result = link.then(({ session }) => session.request(method, params));
+      const unwanted = signal && AbortSignal.any([signal, gone.signal]);
+      const result = link.then(({ session }) => session.request(method, params, unwanted));
       pending.add(result);
       return result.finally(() => pending.delete(result));
     };
@@ -46,6 +48,7 @@ export const mcp: Command = {
       });
       await mcpServer(request, grant).connect(new StdioServerTransport());
       await ended;
+      gone.abort();
       // Requests that came just before the end of the input still get their answers.
       await setImmediate();
       await Promise.allSettled(pending);

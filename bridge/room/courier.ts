@@ -10,6 +10,7 @@ import type { Vault } from '../vault/vault.ts';
 import { budgetReached, countTurn, pastPerDay } from './allowance.ts';
 import { notice, type Poster } from './poster.ts';
 import { pauseOf } from './recovery.ts';
+import { followedAbove } from './subagents/thread.ts';
 import type { RunnerParts, TurnRunner } from './turn-runner.ts';
 
 /** How far a clock may have been set back between two tries. */
@@ -78,7 +79,7 @@ export class RoomCourier implements Courier {
     const config = this.#parts.config();
     const own = lookUpConversation(config, given);
     const open = [
-      own,
+      own && followedAbove(vault, own),
       own && conversationIn(own.channel),
       lookUpConversation(config),
       ...config.channels.map((one) => conversationIn(one)),
@@ -122,8 +123,20 @@ export class RoomCourier implements Courier {
     if (failure) return { end: 'failed', ...failure };
     const now = lookUpConversation(this.#parts.config(), conversation.id) ?? conversation;
     const isReply = ({ kind, meta }: Message) => kind === 'agent' && meta.firing === message.meta.firing;
-    const replies = this.#parts.transcripts.earliest(now.chat, { after: message.id, limit: 1, keep: isReply });
+    const replies = this.#parts.transcripts.earliest(now.chat, { after: message.id, keep: isReply });
+    const followed = followedAbove(this.#parts.vault, now);
+    if (followed !== now && !message.meta.quiet) {
+      // Nobody reads a subagent's thread. A try that a crash cut off may have copied some already.
+      const copied = this.#parts.transcripts.earliest(followed.chat, { after: message.id, keep: isReply });
+      for (const reply of replies.slice(copied.length)) this.#copy(reply, followed);
+    }
     return { end: replies.length > 0 ? 'answered' : 'silent' };
+  }
+
+  #copy({ kind, text, meta }: Message, to: Conversation): void {
+    const { by, job, firing, tools, depth, cut } = meta;
+    const name = this.#parts.config().agents.find(({ id }) => id === by)?.name ?? by;
+    this.#parts.poster.append(to.id, { kind, name, text, meta: { by, job, firing, tools, depth, cut } });
   }
 
   #replyTo({ chat }: Conversation, { id }: Message): StoredMessage | undefined {

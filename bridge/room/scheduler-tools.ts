@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { JobState } from '../../core/job-protocol.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { isSubagents } from '../../core/room/conversations.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Permissions } from '../access/permissions.ts';
 import type { Device } from '../device/device.ts';
@@ -41,7 +40,7 @@ async function agreed(
   title: string,
   detail: string,
 ): Promise<ToolContext> {
-  const { gate, conversation, turn } = context;
+  const { gate, conversation, turn, signal } = context;
   if (!gate.agent.schedulerAsk) return context;
   await permissions.ask({
     agent: gate.agent.id,
@@ -49,9 +48,9 @@ async function agreed(
     re: turn?.message.id,
     title,
     detail,
-    signal: turn?.signal,
+    signal,
   });
-  turn?.signal.throwIfAborted();
+  signal?.throwIfAborted();
   return context.again();
 }
 
@@ -130,7 +129,6 @@ function schedule(parts: Parts): Tool {
       const lines = [
         `Scheduled the job ${id}, in ${path}. It is next due at ${next} (${timeZone}).`,
         spent && `Nothing fires today. ${spent}`,
-        isSubagents(conversation) && 'It fires in this subagent’s thread, which the person does not follow.',
         !isServiceInstalled(parts.device) &&
           'Tell the person: it runs only while Obsidian or "vaultroom serve" is open, until they run "vaultroom service install".',
       ];

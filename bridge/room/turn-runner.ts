@@ -123,7 +123,14 @@ export class TurnRunner {
     });
     if (this.isClosing || !draft) return undefined;
     const stopped = turn.signal.aborted || undefined;
-    if (entry.firing && draft.meta.retry) return stopped ? { stopped } : { failure: { cause: draft.text, notBefore } };
+    if (entry.firing && draft.meta.retry) {
+      // The scheduler reports the failure. What the turn changed still needs a message, which is what Undo goes by.
+      if (draft.meta.changes ?? draft.meta.suggestions) {
+        const text = `${note?.name ?? agent} saved or suggested something, and did not finish the job.`;
+        this.#poster.append(channel, notice(text, { ...draft.meta, retry: undefined, quiet }));
+      }
+      return stopped ? { stopped } : { failure: { cause: draft.text, notBefore } };
+    }
 
     const spoken = { ...carriedBy(message), depth: depthOfTurn(message) || undefined, why, confidence };
     const meta = { ...draft.meta, ...(draft.kind === 'agent' ? spoken : { quiet }) };

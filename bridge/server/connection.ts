@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { messageOf, parseFields } from '../../core/errors.ts';
 import { pluginFrame, type CallFrame } from '../../core/plugin-calls.ts';
 import {
+  ABANDON,
   requestFrame,
   REQUESTS,
   type BridgeFrame,
@@ -24,6 +25,8 @@ export function serveConnection(socket: WebSocket, session: Session, plugins: Pl
   const unsubscribe = session.subscribe((event) => send({ event }));
   const line = new PluginLine(send);
   socket.on('close', unsubscribe).on('close', plugins.add(line));
+  const open = new Map<number, AbortController>();
+  socket.on('close', () => open.forEach((call) => call.abort()));
   // The library closes the connection after a protocol error.
   socket.on('error', () => undefined);
   socket.on('message', (data: Buffer) => {
@@ -36,11 +39,16 @@ export function serveConnection(socket: WebSocket, session: Session, plugins: Pl
     const { id, method, params } = frame;
     const fromPlugin = id === 0 && pluginFrame.safeParse(frame).data;
     if (fromPlugin) return line.receive(fromPlugin);
+    if (method === ABANDON) return open.get(id)?.abort();
     if (!isMethod(method)) return send({ id, error: `This bridge has no request "${method}". Update it.` });
-    answer(session, method, params).then(
-      (result) => send({ id, result }),
-      (error) => send({ id, error: messageOf(error) }),
-    );
+    const call = new AbortController();
+    open.set(id, call);
+    answer(session, method, params, call.signal)
+      .finally(() => open.delete(id))
+      .then(
+        (result) => send({ id, result }),
+        (error) => send({ id, error: messageOf(error) }),
+      );
   });
 }
 
@@ -48,7 +56,12 @@ function isMethod(name: string): name is Method {
   return Object.hasOwn(REQUESTS, name);
 }
 
-async function answer<M extends Method>(session: Session, method: M, params: unknown): Promise<unknown> {
+async function answer<M extends Method>(
+  session: Session,
+  method: M,
+  params: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
   const schema: z.ZodType<Params<M>> = PARAMS[method].params;
-  return session.request(method, parseFields(schema, params));
+  return session.request(method, parseFields(schema, params), signal);
 }

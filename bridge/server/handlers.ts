@@ -38,7 +38,7 @@ import { permissionHandlers, type PermissionParts } from './permission-handlers.
 import { subagentHandlers } from './subagent-handlers.ts';
 import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
-export type Handlers = { [M in Method]: (params: Params<M>) => Result<M> | Promise<Result<M>> };
+export type Handlers = { [M in Method]: (params: Params<M>, signal?: AbortSignal) => Result<M> | Promise<Result<M>> };
 
 export interface Parts extends PermissionParts, DoctorParts, SheetParts {
   /** Throws unless this process holds the bridge's lock. */
@@ -165,13 +165,13 @@ export function createHandlers(parts: Parts): Handlers {
       return { tools: parts.openToolbox(grant).list() };
     },
 
-    callTool({ name, args, ...grant }) {
+    callTool({ name, args, ...grant }, signal) {
       try {
         conversationOf(grant);
       } catch (error) {
         return { text: messageOf(error), isError: true };
       }
-      return parts.openToolbox(grant).call(name, args);
+      return parts.openToolbox(grant, undefined, signal).call(name, args);
     },
 
     async importChat({ file, channel: name = DEFAULT_CHANNEL }) {

@@ -24,12 +24,16 @@ export function mcpServer(request: Session['request'], grant: Params<'tools'>): 
     };
   });
 
-  server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
-    const { text, image, structured, isError } = await request('callTool', {
-      ...grant,
-      name: params.name,
-      args: params.arguments ?? {},
-    });
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal }) => {
+    const { text, image, structured, isError } = await request(
+      'callTool',
+      {
+        ...grant,
+        name: params.name,
+        args: params.arguments ?? {},
+      },
+      signal,
+    );
     const images = image ? [{ type: 'image', ...image }] : [];
     return { content: [{ type: 'text', text }, ...images], structuredContent: structured, isError };
   });

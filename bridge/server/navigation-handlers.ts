@@ -13,7 +13,7 @@ import { withoutPath } from '../transcript/transcripts.ts';
 import { walkAll } from '../vault/walk.ts';
 import { openConversation } from './channel-handlers.ts';
 import type { Handlers, Parts } from './handlers.ts';
-import { subagentThread } from './subagent-thread.ts';
+import { subagentThread } from '../room/subagents/thread.ts';
 
 const HITS = 40;
 /** While a first index is built, a search shows what there is after this long. */

@@ -25,6 +25,8 @@ export interface ToolContext {
   gate: Gate;
   conversation: Conversation;
   turn?: TurnWatch;
+  /** Aborts when nobody waits for the result: the turn was stopped, or the client has gone. */
+  signal?: AbortSignal;
   /** The names of the caller's tools, and whether they are fewer than its agent's. */
   tools: { names: string[]; areNarrowed: boolean };
   /** The context as it stands after a long wait. Throws when the call is no longer allowed. */

@@ -11,10 +11,10 @@ export interface Toolbox {
   call(name: string, args: unknown): Promise<ToolResult>;
 }
 
-export type OpenToolbox = (grant: Grant, turn?: TurnWatch) => Toolbox;
+export type OpenToolbox = (grant: Grant, turn?: TurnWatch, signal?: AbortSignal) => Toolbox;
 
 export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenToolbox {
-  return (grant, turn) => {
+  return (grant, turn, signal = turn?.signal) => {
     const isFor = (tool: Tool) => {
       try {
         return tool.isFor?.(gateFor(grant).agent) ?? true;
@@ -36,7 +36,7 @@ export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenT
       const gate = gateFor(grant);
       const conversation = findConversation(gate.config, grant.channel);
       const tools = { names: own.map((one) => one.name), areNarrowed: grant.tools !== undefined };
-      return { tool, context: { gate, conversation, turn, tools, again: () => open(name).context } };
+      return { tool, context: { gate, conversation, turn, signal, tools, again: () => open(name).context } };
     };
     let calls = 0;
     return {

@@ -58,6 +58,16 @@ test.each([0, 10, 30, 100])(
   },
 );
 
+test('what a failed firing changed can be undone, and it is not run again', async () => {
+  const remember = { name: 'remember', args: { title: 'Ferns', body: 'Watered.' } };
+  const { vault } = await withJob(({ toolResults }) =>
+    toolResults.length === 0 ? { tools: [remember] } : { status: 401, error: 'No' },
+  );
+  expect(await drain(vault)).toMatchObject([{ last: { outcome: 'given-up' } }]);
+  const { id } = transcriptOf(vault).messages.find(({ meta }) => meta.changes);
+  expect((await vault.json(['undo', id])).undone).toEqual([expect.stringContaining('ferns.md')]);
+});
+
 test('a finished job that a revert brings back does not fire again', async () => {
   const { model, vault } = await withJob(() => 'Watered.');
   const path = `${SCHEDULES}/${notes(vault)[0]}`;

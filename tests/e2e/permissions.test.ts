@@ -122,6 +122,27 @@ test('with no terminal, say prints how to answer, and the command answers once, 
   expect([(await called).isError, jobs()]).toEqual([undefined, 1]);
 });
 
+test.each(['cancels', 'quits', 'is cut off'])('a request is withdrawn when its client %s', async (how) => {
+  const { vault, jobs, waiting } = await askingVault();
+  const { socket, request } = await connectSocket(await vault.serve());
+  const { client } = await connectMcp(vault);
+  const cancel = new AbortController();
+  const name = 'scheduler__schedule';
+  const called = (
+    how === 'is cut off'
+      ? request('callTool', { name, args: JOB })
+      : client.callTool({ name, arguments: JOB }, undefined, { signal: cancel.signal })
+  ).catch(() => undefined);
+  const { id } = await waiting();
+  if (how === 'cancels') cancel.abort();
+  else if (how === 'quits') await client.close();
+  else socket.terminate();
+  await called;
+  await eventually(async () => (await vault.json(['permissions'])).requests).toEqual([]);
+  expect((await vault.run(['permissions', 'allow', id])).stderr).toContain(`No request ${id} is waiting`);
+  expect(jobs()).toBe(0);
+});
+
 test('a firing asks too', async () => {
   const { vault, jobs, waiting } = await askingVault();
   const socket = await connectSocket(await vault.serve());

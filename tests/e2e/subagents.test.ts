@@ -173,31 +173,35 @@ test('a crash between returning an answer and noting that it was returned does n
   expect([returned(vault).length, model.requests.filter(isAnswer).length]).toEqual([1, 1]);
 });
 
-test.each(['person', 'parent', 'stop'])('cancelling by %s stops a subagent and its descendants', async (how) => {
-  const { model, vault } = await start((request) => {
-    const asked = askedIn(request);
-    if (asked === 'Inner') return { text: 'Half', hang: true };
-    if (asked === 'Cancel') return calls(request, [{ name: 'scheduler__cancel', args: { id: outer.id } }], 'Done.');
-    return isAnswer(request) ? 'Noted.' : calls(request, [task(asked === 'Go' ? 'Outer' : 'Inner')], 'Started.');
-  });
-  const { client } = await serve(vault);
-  const { message } = await client.request('post', { text: 'Go' });
-  await until(() => expect(model.requests.map(askedIn)).toContain('Inner'));
-  const [outer] = (await client.request('subagents')).subagents;
+test.each(['person', 'parent', 'stop', '/stop'])(
+  'cancelling by %s stops a subagent and its descendants',
+  async (how) => {
+    const { model, vault } = await start((request) => {
+      const asked = askedIn(request);
+      if (asked === 'Inner') return { text: 'Half', hang: true };
+      if (asked === 'Cancel') return calls(request, [{ name: 'scheduler__cancel', args: { id: outer.id } }], 'Done.');
+      return isAnswer(request) ? 'Noted.' : calls(request, [task(asked === 'Go' ? 'Outer' : 'Inner')], 'Started.');
+    });
+    const { client } = await serve(vault);
+    const { message } = await client.request('post', { text: 'Go' });
+    await until(() => expect(model.requests.map(askedIn)).toContain('Inner'));
+    const [outer] = (await client.request('subagents')).subagents;
 
-  const { thread } = await client.request('createThread', { title: 'Other' });
-  const elsewhere = (name, args) => client.request('callTool', { channel: thread.channel, name, args });
-  expect((await elsewhere('scheduler__list', {})).structured.subagents).toEqual([]);
-  expect((await elsewhere('scheduler__cancel', { id: outer.id })).isError).toBe(true);
+    const { thread } = await client.request('createThread', { title: 'Other' });
+    const elsewhere = (name, args) => client.request('callTool', { channel: thread.channel, name, args });
+    expect((await elsewhere('scheduler__list', {})).structured.subagents).toEqual([]);
+    expect((await elsewhere('scheduler__cancel', { id: outer.id })).isError).toBe(true);
 
-  if (how === 'person') await client.request('cancelSubagent', { id: outer.id });
-  else if (how === 'stop') await client.request('stop', { id: message.id });
-  else await client.ask('Cancel');
-  await model.requests.find((one) => askedIn(one) === 'Inner').closed;
-  await client.request('answers', { id: message.id });
-  expect(await client.request('subagents')).toEqual({ subagents: [] });
-  expect(returned(vault).map(({ meta }) => meta.outcome)).toEqual(how === 'person' ? ['cancelled'] : []);
-});
+    if (how === 'person') await client.request('cancelSubagent', { id: outer.id });
+    else if (how === 'stop') await client.request('stop', { id: message.id });
+    else if (how === '/stop') await client.request('stop', { channel: 'general' });
+    else await client.ask('Cancel');
+    await model.requests.find((one) => askedIn(one) === 'Inner').closed;
+    await client.request('answers', { id: message.id });
+    expect(await client.request('subagents')).toEqual({ subagents: [] });
+    expect(returned(vault).map(({ meta }) => meta.outcome)).toEqual(how === 'person' ? ['cancelled'] : []);
+  },
+);
 
 test.each([
   ['subagents: 1', /1 subagents at work \(subagents in/],
@@ -214,6 +218,32 @@ test.each([
   );
   expect((await vault.run(['say', 'Go'])).stdout).toBe('Started.\n\nFinal.\n');
   expect(model.requests.flatMap(({ toolResults }) => toolResults)[1]).toMatch(cause);
+});
+
+test('past the budget no subagent starts', async () => {
+  const { model, vault } = await start((request) => calls(request, [task('One')], 'Could not.'), '', {
+    'Vaultroom/Vaultroom.md': '---\nformat: 1\ndailyBudget: 0\n---\n',
+  });
+  expect(await vault.run(['say', 'Go'])).toMatchObject({ stdout: 'Could not.\n' });
+  expect(model.requests.at(-1).toolResults[0]).toContain('raise dailyBudget');
+  expect(model.requests.filter(isTask)).toEqual([]);
+});
+
+test('the reply to a job that a subagent made reaches the thread that the person follows', async () => {
+  const later = (message, answer) => ({ name: 'scheduler__schedule', args: { message, answer, in: '1s' } });
+  const { vault } = await start((request) => {
+    const asked = askedIn(request);
+    if (asked === 'Go' || asked === 'Outer') return calls(request, [task(asked === 'Go' ? 'Outer' : 'Inner')], 'Ok.');
+    if (asked === 'Inner') return calls(request, [later('Loud', 'chat'), later('Quiet', 'nowhere')], 'Set.');
+    return `${asked} done`;
+  });
+  const { client } = await serve(vault);
+  const { thread } = await client.request('createThread', { title: 'Mine' });
+  await client.ask('Go', { channel: thread.channel });
+  await until(async () => expect((await client.request('jobs')).total).toBe(0));
+  expect(threadOf(vault, thread.id).filter(({ meta }) => meta.job)).toMatchObject([
+    { kind: 'agent', text: 'Loud done' },
+  ]);
 });
 
 test('an agent that answers everything with another task stops at chainDepth', async () => {

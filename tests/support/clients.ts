@@ -28,7 +28,7 @@ export async function connectMcp(vault, ...args) {
     const { content, structuredContent, isError } = await client.callTool({ name, arguments: args });
     return { text: content[0].text, isError, ...structuredContent };
   }
-  return { tools, call };
+  return { tools, call, client };
 }
 
 export async function connectSocket(bridge) {
