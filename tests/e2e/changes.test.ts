@@ -273,7 +273,9 @@ test('no sequence of tool calls by a suggest agent changes an object', async () 
     export_live_sheet: { path },
   };
   const writers = tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name);
-  expect([...Object.keys(shapes), 'remember'].sort()).toEqual(writers.sort());
+  // These write only the agent's own memories, jobs and threads.
+  const others = ['remember', 'scheduler__cancel', 'scheduler__schedule', 'scheduler__task'];
+  expect([...Object.keys(shapes), ...others].sort()).toEqual(writers.sort());
 
   const objects = () =>
     Object.entries(readFiles(vault.folder)).filter(
