@@ -21,8 +21,8 @@ export type Progress =
   | { type: 'activity'; text: string };
 
 export interface TurnRequest {
-  /** `<provider>/<model id>`. */
-  model: string;
+  /** For Pi, `<provider>/<model id>`. A program has its own names, and without one takes its default. */
+  model?: string;
   /** The same for every turn of one agent in one conversation. */
   conversation: string;
   prompt: Prompt;

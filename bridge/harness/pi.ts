@@ -9,6 +9,7 @@ export function createPiHarness(models: Models, timing: Timing = TIMING): Harnes
   return {
     async run(request) {
       try {
+        if (request.model === undefined) throw new Error('No model is chosen. Choose one with `vaultroom model`.');
         return await new PiTurn(request, await models.connect(request.model), timing).run();
       } catch (error) {
         return { end: 'failed', text: '', failure: messageOf(error) };
