@@ -67,6 +67,12 @@ const toolListing = z.object({
   title: z.string(),
   description: z.string(),
   readOnly: z.boolean(),
+  /** It may replace or remove what is there, and not only add. Like the next two, false when left out. */
+  destructive: z.boolean().optional(),
+  /** A second call with the same arguments changes nothing more. */
+  idempotent: z.boolean().optional(),
+  /** It reaches beyond the vault. */
+  openWorld: z.boolean().optional(),
   /** For a tool that few turns need: the group in which a model asks for it. */
   shelf: z.string().optional(),
   /** JSON Schemas. */

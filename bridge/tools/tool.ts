@@ -44,11 +44,12 @@ export interface Tool {
   run(args: unknown, context: ToolContext): Promise<ToolResult>;
 }
 
-interface Definition<Input extends z.ZodObject> {
+type Effects = Pick<ToolListing, 'readOnly' | 'destructive' | 'idempotent' | 'openWorld'>;
+
+interface Definition<Input extends z.ZodObject> extends Effects {
   name: string;
   title: string;
   description: string;
-  readOnly: boolean;
   input: Input;
   output?: z.ZodObject;
   /** What the person sees while it runs. */
@@ -57,7 +58,7 @@ interface Definition<Input extends z.ZodObject> {
 }
 
 export function defineTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
-  const { name, title, description, readOnly, input, output } = definition;
+  const { name, title, description, readOnly, destructive, idempotent, openWorld, input, output } = definition;
   let listing: ToolListing | undefined;
   return {
     name,
@@ -67,6 +68,9 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
         title,
         description,
         readOnly,
+        destructive,
+        idempotent,
+        openWorld,
         input: jsonSchema(input, 'input'),
         output: output && jsonSchema(output, 'output'),
       }),
