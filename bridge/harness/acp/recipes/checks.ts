@@ -1,0 +1,74 @@
+// What is asked of a program, and of a turn, before a harness starts.
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import spawn from 'cross-spawn';
+import type { Program, Setting } from '../recipe.ts';
+import { basicEnvironment } from './environment.ts';
+
+/** Long, because the first question to an adapter may download it. */
+const ANSWER_TIMEOUT_MS = 600_000;
+
+const recentEnough = new Set<string>();
+
+export function cannotLockDown(program: Program, reason: string): Error {
+  return new Error(`${program.name} was not started, because its own tools could not be switched off: ${reason}`);
+}
+
+/** The program's arguments without the one that makes it an ACP agent. */
+export function plainArgs({ args }: Program): string[] {
+  return args.filter((arg) => arg !== 'acp' && arg !== '--acp');
+}
+
+/** Runs the program once for what it prints. `problem` is its last complaint, if it failed. */
+export async function ask(
+  { program, cwd }: Setting,
+  args: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<{ output: string; problem?: string }> {
+  const child = spawn(program.command, [...plainArgs(program), ...args], {
+    cwd,
+    env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+    signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
+  });
+  const [output, errors] = await Promise.all([
+    child.stdout ? text(child.stdout) : '',
+    child.stderr ? text(child.stderr) : '',
+    once(child, 'close'),
+  ]).catch((cause: unknown) => {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new Error(`${program.name} could not be run (${reason}). Install it, then turn it on again.`, { cause });
+  });
+  if (child.exitCode === 0) return { output };
+  return { output, problem: errors.trim().slice(-300) || `it ended with ${child.exitCode ?? child.signalCode}` };
+}
+
+/** Undefined for what is not JSON, which the caller's schema then refuses. */
+export function jsonIn(output: string): unknown {
+  try {
+    return JSON.parse(output);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An older program may ignore a switch without a word, so `oldest` is the oldest that the recipe was tested on. */
+export async function requireVersion(setting: Setting, name: string, oldest: string, env = {}): Promise<void> {
+  const { program } = setting;
+  const key = JSON.stringify([program.command, program.args]);
+  if (recentEnough.has(key)) return;
+  const { output, problem } = await ask(setting, ['--version'], { ...basicEnvironment(setting), ...env });
+  if (problem) throw new Error(`${program.name} could not be run: ${problem}`);
+  const version = /\d+\.\d+\.\d+/.exec(output)?.[0];
+  if (!version) throw cannotLockDown(program, `${name} did not give its version. Install ${oldest} or later.`);
+  if (version.localeCompare(oldest, 'en', { numeric: true }) < 0)
+    throw cannotLockDown(program, `${name} ${version} is too old. Update it to ${oldest} or later.`);
+  recentEnough.add(key);
+}
+
+/** The name comes from a note, and goes where a program would obey an option or a `{file:…}`. */
+export function modelOf({ model, program }: Setting): string | undefined {
+  if (model === undefined || /^\w[\w./:@[\]-]*$/.test(model)) return model;
+  throw new Error(`"${model}" is not the name of a model. Set the agent's model to one that ${program.name} offers.`);
+}
