@@ -61,6 +61,9 @@ function task(parts: Parts): Tool {
     description:
       'Starts a subagent now, to work beside you. It sees only the task, so put in all that it needs. Call this once for each piece of work, then tell the person what you started and end your reply. Each answer is sent to you later as a message; do not wait or poll.',
     readOnly: false,
+    // It starts a turn, which has a model's provider and whatever tools the agent has.
+    destructive: true,
+    openWorld: true,
     input: z.object({
       task: words,
       tools: z.array(z.string()).optional().describe('Only these of your tools. Leave out for all.'),
@@ -104,6 +107,8 @@ function schedule(parts: Parts): Tool {
     description:
       'Sends you a message later in this conversation, once or repeatedly: for reminders, briefings and checks. Give exactly one of at, in and cron, in your time zone.',
     readOnly: false,
+    destructive: true,
+    openWorld: true,
     input: z.object({
       message: words.describe('What to do then, complete in itself.'),
       at: z.string().optional().describe('18:00, or 2027-03-01 18:00'),
@@ -178,6 +183,8 @@ function cancel(parts: Parts): Tool {
     title: 'Cancel a job or subagent',
     description: 'Cancels one of the jobs or subagents that scheduler__list shows.',
     readOnly: false,
+    destructive: true,
+    idempotent: true,
     input: z.object({ id: z.string().trim() }),
     output: made,
     activity: ({ id }) => `Cancelling ${oneLine(id, 40)}`,

@@ -34,6 +34,7 @@ export function arrangeWindows({ vault, catalog, plugins }: Parts): Tool {
     title: 'Arrange windows',
     description: "Lists or arranges Obsidian's tabs of this channel's files.",
     readOnly: false,
+    idempotent: true,
     input: z.object({ action: z.enum(WINDOW_ACTIONS), path: z.string().max(4096).optional() }),
     activity: () => 'Arranging windows',
     async run({ action, path: given }, { gate }) {

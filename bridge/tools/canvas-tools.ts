@@ -98,6 +98,7 @@ export function canvasTools({ vault, catalog, changes }: { vault: Vault; catalog
       title: 'Edit a canvas',
       description: 'Nodes and edges as in create; a known id changes one',
       readOnly: false,
+      destructive: true,
       input: z.object({ path, nodes: objects, edges: objects, remove: z.array(z.string()).optional(), suggest }),
       output: outcomeSchema,
       activity: ({ path }) => `Editing ${oneLine(baseName(path), 80)}`,

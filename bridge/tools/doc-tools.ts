@@ -85,6 +85,7 @@ export function docTools(parts: DocParts): Tool[] {
     description:
       'Edits a note. Each edit is {find (exact, unique), replace}, {append}, {heading, replace|append|remove} or {property, value|append|remove}.',
     readOnly: false,
+    destructive: true,
     input: z.object({ path, edits: z.array(editSchema).min(1).max(200), suggest }),
     output: outcomeSchema,
     activity: ({ path }) => `Editing ${named(path)}`,

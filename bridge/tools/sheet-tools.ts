@@ -116,6 +116,7 @@ export function sheetTools({ vault, catalog, changes, sheets }: Parts): Tool[] {
     title: 'Edit a sheet',
     description: 'Sets cells: {"B2":5}. insert first adds rows or columns: "3", "C:D"',
     readOnly: false,
+    destructive: true,
     input: z.object({
       path,
       cells: z.record(z.string(), cell).optional(),

@@ -79,6 +79,7 @@ export function slidesTools({ vault, catalog, changes }: { vault: Vault; catalog
       title: 'Edit slides',
       description: 'Edit: {op:add|replace|remove|move,at:"2"|"2.3",text?,to?}. add goes after at, move after to',
       readOnly: false,
+      destructive: true,
       input: z.object({ path, edits: z.array(z.unknown().meta({ type: 'object' }).pipe(edit)).min(1), suggest }),
       output: outcomeSchema,
       activity: ({ path }) => `Editing ${oneLine(baseName(path), 80)}`,

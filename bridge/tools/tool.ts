@@ -58,7 +58,10 @@ interface Definition<Input extends z.ZodObject> extends Effects {
 }
 
 export function defineTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
-  const { name, title, description, readOnly, destructive, idempotent, openWorld, input, output } = definition;
+  const { name, title, description, readOnly, destructive, idempotent, openWorld, input } = definition;
+  // Some MCP clients show their model only the structured result, and the text of a change says more than its ids.
+  const carriesText = !readOnly && definition.output !== undefined;
+  const output = carriesText ? definition.output?.extend({ text: z.string() }) : definition.output;
   let listing: ToolListing | undefined;
   return {
     name,
@@ -79,7 +82,10 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
       const present = Object.entries(given ?? {}).filter(([, value]) => value !== null);
       const args = parseFields(input, Object.fromEntries(present));
       context.turn?.begins(definition.activity(args), !readOnly);
-      return definition.run(args, context);
+      const result = await definition.run(args, context);
+      return carriesText && result.structured
+        ? { ...result, structured: { text: result.text, ...result.structured } }
+        : result;
     },
   };
 }
