@@ -9,6 +9,7 @@ import { COMPOSER_REQUESTS } from './composer-protocol.ts';
 import { SETTINGS_REQUESTS } from './settings-protocol.ts';
 import { PHONE_REQUESTS } from './phone-protocol.ts';
 import { JOB_REQUESTS } from './job-protocol.ts';
+import { MCP_SETUP_REQUESTS } from './mcp-setup.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
 import { SUBAGENT_REQUESTS } from './subagent-protocol.ts';
@@ -126,6 +127,7 @@ export const REQUESTS = {
   ...JOB_REQUESTS,
   ...SUBAGENT_REQUESTS,
   ...MEMORY_REQUESTS,
+  ...MCP_SETUP_REQUESTS,
   room: { params: nothing, result: roomState },
   /** The latest messages, or those before one; oldest first. `turns` are the channel's turns queued or at work. */
   history: {

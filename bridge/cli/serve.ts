@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { pageUrl, type Address } from '../../core/device-folder.ts';
 import { VERSION } from '../../core/version.ts';
 import { findOrBecomeBridge, lastAddress, publishAddress } from '../device/address.ts';
+import { renewMcpCopy } from '../device/mcp-launch.ts';
 import { FLAG, TEXT, type Call, type Command, type Place } from './command.ts';
 import { showProgress } from './progress.ts';
 import { openHere, placeOf, sayWaiting } from './reach.ts';
@@ -51,6 +52,7 @@ async function runBridge(call: Call, place: Place, port: string | undefined): Pr
     const address = { pid: process.pid, port: server.port, token, version: VERSION };
     publishAddress(device, address);
     bridge.resume();
+    renewMcpCopy(device);
     announce(call, place, address, false);
     if (!call.json) showProgress(bridge.session);
     await stopped;

@@ -32,6 +32,7 @@ import { serviceHandlers } from './service-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
+import { mcpSetupHandlers } from './mcp-setup-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { permissionHandlers, type PermissionParts } from './permission-handlers.ts';
@@ -79,6 +80,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...jobHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
+    ...mcpSetupHandlers(parts),
     ...subagentHandlers(parts),
 
     room: state,

@@ -11,6 +11,7 @@ import {
 } from '../../../core/device-folder.ts';
 import { DEVICE_NAME, deviceName } from '../../../core/device-name.ts';
 import { codeOf, messageOf } from '../../../core/errors.ts';
+import { forShell } from '../../../core/mcp-setup.ts';
 import { isNewer, SERVICE_FILE } from '../../../core/service-file.ts';
 import { randomHex } from '../away/writer.ts';
 import { writeBridge } from './bridge-file.ts';
@@ -162,7 +163,7 @@ export class Launcher {
       );
     } catch (error) {
       if (!ownEnv.FLATPAK_ID) throw error;
-      const words = byHand.map((word) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+      const words = byHand.map(forShell);
       throw new Error(
         `${messageOf(error)}\n\nObsidian runs in Flatpak, which hides the system’s Node. Run this in a terminal, and Vaultroom goes on by itself:\n\nnode ${words.join(' ')}`,
         { cause: error },

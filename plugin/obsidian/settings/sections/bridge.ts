@@ -1,6 +1,7 @@
 import { Platform, type SettingDefinitionItem } from 'obsidian';
 import { buttonRow, openNoteRow } from '../rows.ts';
 import type { SettingsState } from '../state.ts';
+import { mcpClientsPage } from './mcp-clients.ts';
 import { serviceRow } from './service.ts';
 
 /** Why the other settings are missing, or why agents are paused. */
@@ -28,7 +29,7 @@ export function bridgeSection(state: SettingsState, key: string): SettingDefinit
     heading: 'Bridge',
     visible: !Platform.isMobile,
     items: [
-      ...(state.online ? [serviceRow(state)] : []),
+      ...(state.online ? [serviceRow(state), mcpClientsPage(state)] : []),
       {
         name: 'Node path',
         desc: 'The program that runs the bridge, from its next start. Leave it empty to have it found. Kept on this device only.',
