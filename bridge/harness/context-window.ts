@@ -1,6 +1,7 @@
 import { type Api, contentText, type Message, type Model, type UserMessage } from '@earendil-works/pi-ai';
 import { estimateMessageTokens } from '@earendil-works/pi-ai/utils/estimate';
 import type { Prompt } from './harness.ts';
+import { unseenImages } from './unseen-images.ts';
 
 const SHORTEST_RESULT_CHARACTERS = 400;
 /** Pi holds back 4,096 tokens when it sets a request's output limit. The rest is the least room for an answer. */
@@ -27,9 +28,7 @@ export class ContextWindow {
   message(): UserMessage {
     const { message, images } = this.#prompt;
     const attached = this.#showsImages ? images.map((image) => ({ type: 'image' as const, ...image })) : [];
-    const unseen = images.length - attached.length;
-    const note = `[The message has ${unseen === 1 ? 'an image' : `${unseen} images`} that you cannot see, because this model takes no images. Say so if it matters.]`;
-    const text = [...this.#context, message, ...(unseen ? [note] : [])].join('\n\n');
+    const text = [...this.#context, message, ...unseenImages(images.length - attached.length)].join('\n\n');
     const content = attached.length ? [{ type: 'text' as const, text }, ...attached] : text;
     return { role: 'user', content, timestamp: this.#changedAt };
   }

@@ -1,7 +1,13 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, type AgentEvent, type AgentTool } from '@earendil-works/pi-agent-core';
-import type { AssistantMessage, Message, SimpleStreamOptions, TranscriptContext } from '@earendil-works/pi-ai';
+import {
+  type AssistantMessage,
+  contentText,
+  type Message,
+  type SimpleStreamOptions,
+  type TranscriptContext,
+} from '@earendil-works/pi-ai';
 import { raceWithAbortSignal } from '@earendil-works/pi-ai/utils/abort';
 import { LIMITS } from '../../core/limits.ts';
 import type { ToolListing } from '../../core/protocol.ts';
@@ -168,7 +174,9 @@ export class PiTurn {
       if (update.type === 'thinking_start') this.#request.onProgress({ type: 'activity', text: 'Thinking' });
     } else if (event.type === 'message_end' && event.message.role === 'assistant') {
       clearTimeout(this.#stallTimer);
-      this.#reply.endMessage(event.message);
+      const { content, usage } = event.message;
+      this.#reply.endMessage(contentText(content));
+      this.#reply.count({ ...usage, cost: usage.cost.total });
     } else if (event.type === 'tool_execution_start') this.#shelves.called(event.toolName);
   }
 

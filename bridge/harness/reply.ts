@@ -1,4 +1,3 @@
-import { type AssistantMessage, contentText } from '@earendil-works/pi-ai';
 import type { Usage } from '../../core/message.ts';
 import type { Progress } from './harness.ts';
 
@@ -45,11 +44,14 @@ export class Reply {
     this.#report({ type: 'delta', text });
   }
 
-  endMessage({ content, usage }: AssistantMessage): void {
+  endMessage(whole: string): void {
     // Some gateways send the whole text at the end, and no deltas.
-    if (!this.#latest) this.add(contentText(content));
-    for (const kind of ['input', 'output', 'cacheRead', 'cacheWrite'] as const) this.#used[kind] += usage[kind];
-    this.#used.cost += usage.cost.total;
+    if (!this.#latest) this.add(whole);
+  }
+
+  count(usage: Partial<Usage>): void {
+    for (const kind of ['input', 'output', 'cacheRead', 'cacheWrite', 'cost'] as const)
+      this.#used[kind] += usage[kind] ?? 0;
   }
 
   /** Takes back the latest message's text. Its tokens still count. */

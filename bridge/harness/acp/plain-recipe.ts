@@ -1,0 +1,20 @@
+import { type Recipe, SERVER } from './recipe.ts';
+
+/** The ways in which programs put a server's name before its tool's. */
+const OUR_TOOL = new RegExp(
+  `^(?:mcp[_.]{1,2})?${SERVER}(?:__|[_./:] ?)([\\w-]+)$|^([\\w-]+) \\(${SERVER} MCP Server\\)$`,
+);
+
+/** For a program that was added by its command. Nothing is known of it, so its own tools stay on. */
+export const PLAIN: Recipe = {
+  fixed: () => null,
+  launch: ({ program: { command, args, path }, env }) =>
+    Promise.resolve({ command, args, env: { ...env, ...(path && { PATH: path }) } }),
+  session: () => ({ hasSystem: false }),
+  allows({ toolCall }, call) {
+    const { title, kind } = { ...call, ...toolCall };
+    // The title of a command or an edit is the model's own text.
+    return (kind ?? 'other') === 'other' && OUR_TOOL.test(title ?? '');
+  },
+  signIn: ({ program }) => `Run ${program.name} in a terminal and sign in there, then retry.`,
+};

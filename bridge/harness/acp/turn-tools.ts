@@ -1,0 +1,52 @@
+import type { ToolListing, ToolResult } from '../../../core/protocol.ts';
+import type { ServedTools } from '../../tools/mcp-server.ts';
+import type { Toolbox } from '../../tools/toolbox.ts';
+
+/** A turn's tools as Pi has them: one call at a time, answered in text. */
+export class TurnTools implements ServedTools {
+  /** Calls that are running or waiting, for a person's permission too. */
+  pending = 0;
+  readonly #toolbox: Toolbox;
+  readonly #listings: ToolListing[];
+  readonly #onCall: (phase: 'begins' | 'ends') => void;
+  #queue: Promise<unknown> = Promise.resolve();
+  #writing: Promise<unknown> | undefined;
+  #isOver = false;
+
+  constructor(toolbox: Toolbox, onCall: (phase: 'begins' | 'ends') => void) {
+    this.#toolbox = toolbox;
+    this.#onCall = onCall;
+    // Given a structured result, some programs show the model that in place of the text that was written for it.
+    this.#listings = toolbox.list().map((tool) => ({ ...tool, output: undefined }));
+  }
+
+  list(): ToolListing[] {
+    return this.#listings;
+  }
+
+  call(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
+    this.pending++;
+    this.#onCall('begins');
+    const result = this.#queue.then(() => this.#run(name, args, signal));
+    this.#queue = result
+      .catch(() => undefined)
+      .then(() => {
+        this.pending--;
+        this.#onCall('ends');
+      });
+    return result;
+  }
+
+  /** Refuses further calls, and waits for one that writes, so that the turn's record is whole. */
+  async finish(): Promise<void> {
+    this.#isOver = true;
+    await this.#writing?.catch(() => undefined);
+  }
+
+  async #run(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
+    if (this.#isOver || signal.aborted) return { text: 'The turn is over.', isError: true };
+    const call = this.#toolbox.call(name, args);
+    if (!this.#listings.find((tool) => tool.name === name)?.readOnly) this.#writing = call;
+    return { ...(await call), structured: undefined };
+  }
+}
