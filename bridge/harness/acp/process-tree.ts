@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn as spawnPlainly } from 'node:child_process';
 import { rm } from 'node:fs/promises';
 import { Socket } from 'node:net';
-import { Readable, Writable } from 'node:stream';
+import { Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 
 const IS_WINDOWS = process.platform === 'win32';
@@ -57,7 +57,14 @@ export class ProcessTree {
       this.errors = (this.errors + text).slice(-KEPT_ERROR_CHARACTERS);
     });
     this.input = Writable.toWeb(stdin);
-    this.output = Readable.toWeb(stdout);
+    const chunks: AsyncIterator<Uint8Array, undefined> = stdout[Symbol.asyncIterator]();
+    this.output = new ReadableStream({
+      async pull(controller) {
+        const { value } = await chunks.next();
+        if (value) controller.enqueue(value);
+        else controller.close();
+      },
+    });
     if (!IS_WINDOWS && child.pid !== undefined) {
       this.#warden = spawnPlainly('/bin/sh', ['-c', WARDEN, 'vaultroom-warden', String(child.pid), folder], {
         cwd: '/',

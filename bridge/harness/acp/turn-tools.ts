@@ -2,7 +2,7 @@ import type { ToolListing, ToolResult } from '../../../core/protocol.ts';
 import type { ServedTools } from '../../tools/mcp-server.ts';
 import type { Toolbox } from '../../tools/toolbox.ts';
 
-/** A turn's tools as Pi has them: one call at a time, answered in text. */
+/** A turn's tools as Pi has them: one call at a time. */
 export class TurnTools implements ServedTools {
   /** Calls that are running or waiting, for a person's permission too. */
   pending = 0;
@@ -16,8 +16,7 @@ export class TurnTools implements ServedTools {
   constructor(toolbox: Toolbox, onCall: (phase: 'begins' | 'ends') => void) {
     this.#toolbox = toolbox;
     this.#onCall = onCall;
-    // Given a structured result, some programs show the model that in place of the text that was written for it.
-    this.#listings = toolbox.list().map((tool) => ({ ...tool, output: undefined }));
+    this.#listings = toolbox.list();
   }
 
   list(): ToolListing[] {
@@ -47,6 +46,6 @@ export class TurnTools implements ServedTools {
     if (this.#isOver || signal.aborted) return { text: 'The turn is over.', isError: true };
     const call = this.#toolbox.call(name, args);
     if (!this.#listings.find((tool) => tool.name === name)?.readOnly) this.#writing = call;
-    return { ...(await call), structured: undefined };
+    return call;
   }
 }
