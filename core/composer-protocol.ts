@@ -17,6 +17,8 @@ const channel = z.string().optional();
 export const COMPOSER_REQUESTS = {
   /** For a host with no index of the vault. A note's query may go on with `#` and a heading. */
   complete: { params: question, result: z.object({ options: z.array(completion) }) },
+  /** The skills that a person may call, for what is typed after the slash. */
+  completeSkill: { params: question.pick({ query: true }), result: z.object({ options: z.array(completion) }) },
   /** Whether every agent of the channel may read this file, so that a part of it may go into the conversation. */
   mayAttach: { params: z.object({ channel, path: z.string() }), result: z.object({ allowed: z.boolean() }) },
   /** Suggests other words for `text` between two offsets. `text` is the whole note as its editor has it. */

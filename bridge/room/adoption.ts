@@ -4,16 +4,16 @@ import { messageOf } from '../../core/errors.ts';
 import { defuse } from '../../core/inert.ts';
 import { DEFAULT_AGENT } from '../../core/layout.ts';
 import { checkLimit } from '../../core/limits.ts';
-import { fold, isLinkableName, isNote, isWithin } from '../../core/paths.ts';
+import { isLinkableName, isNote } from '../../core/paths.ts';
 import type { Adoptable } from '../../core/setup-protocol.ts';
+import { isExcluded } from '../../core/skills/read-skills.ts';
+import { parseSkill, SKILL_NOTE, SKILLS_FOLDER } from '../../core/skills/skill-note.ts';
 import type { Config } from '../access/config.ts';
-import { formatNote, parseNote, splitNote } from '../vault/frontmatter.ts';
+import { formatNote, splitNote } from '../vault/frontmatter.ts';
 import { decodeStrictly, type Vault } from '../vault/vault.ts';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'];
 const SKILLS_SOURCE = '.claude/skills';
-const SKILLS_FOLDER = 'Skills';
-const SKILL_NOTE = 'SKILL.md';
 
 /** `text` is what would be written, and is empty when there is an obstacle. */
 type Source = Adoptable & { text: string };
@@ -71,12 +71,9 @@ function skillsOf(vault: Vault, config: Config): Source[] {
     if (!vault.stat(path) || vault.stat(vault.realPath(target))) return [];
     return offer({ path, kind: 'skill', target }, () => {
       if (!isLinkableName(name)) throw new Error('Its folder’s name does not work in a vault. Rename the folder.');
-      const { properties, body, fault } = parseNote(readSource(vault, config, path));
-      if (fault) throw new Error(fault);
-      // Its other properties grant tools and name hooks.
-      const { description } = properties;
-      const kept = { name, description: typeof description === 'string' ? defuse(description, 'person') : undefined };
-      return formatNote(kept, defuse(body.trim(), 'person'));
+      const { properties, body } = parseSkill(readSource(vault, config, path));
+      const description = properties.description ? defuse(properties.description, 'person') : undefined;
+      return formatNote({ name, ...properties, description }, defuse(body, 'person'));
     });
   });
 }
@@ -97,8 +94,7 @@ function readSource(vault: Vault, config: Config, path: string): string {
   const stats = vault.stat(real);
   if (isAbsolute(real)) throw new Error('It is a link to a place outside the vault. Copy the file in to use it.');
   if (!stats?.isFile() || !isNote(real)) throw new Error('It is not a Markdown file.');
-  if (config.excluded.some((folder) => isWithin(fold(real), fold(folder))))
-    throw new Error('It is excluded from what agents may read.');
+  if (isExcluded(real, config.excluded)) throw new Error('It is excluded from what agents may read.');
   checkLimit('ADOPTED_BYTES', stats.size, 'The file', 'Shorten it.');
   return decodeStrictly(vault.readBytes(real)).replace(/\r\n?/g, '\n');
 }

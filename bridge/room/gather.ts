@@ -4,11 +4,13 @@ import { parentOf } from '../../core/paths.ts';
 import type { Gate } from '../access/gate.ts';
 import { agentsOf } from '../../core/room/members.ts';
 import type { Memory } from '../memory/memory.ts';
+import { skillsOnOffer } from '../skills/skill-text.ts';
 import { latestWithin, sizeOf } from '../tools/material.ts';
 import type { StoredMessage, Transcripts } from '../transcript/transcripts.ts';
 import type { Catalog } from '../vault/catalog.ts';
 import type { Vault } from '../vault/vault.ts';
 import { walkAll } from '../vault/walk.ts';
+import { showCalledSkill } from './called-skill.ts';
 import { isReturned } from './chain.ts';
 import { imagesOf } from './images.ts';
 import { CONTEXT_MESSAGES, linkedNotes } from './linked-notes.ts';
@@ -80,5 +82,7 @@ export async function gatherPromptParts(
     notes: linked.notes,
     images,
     remarks: [...remarks, ...linked.remarks],
+    skills: skillsOnOffer(vault, gate, message),
+    calledSkill: showCalledSkill(vault, gate, message),
   };
 }

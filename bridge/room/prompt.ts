@@ -51,6 +51,10 @@ export interface PromptParts {
   images: Prompt['images'];
   /** What the model should know about images and linked files that it is not shown. */
   remarks: string[];
+  /** The names and descriptions of the skills that the agent may load. */
+  skills?: string;
+  /** The skill that the message calls. */
+  calledSkill?: string;
 }
 
 interface Occasion {
@@ -72,6 +76,7 @@ export function buildPrompt(parts: PromptParts & Occasion): Prompt {
     `You are ${agent.name}, an agent in an Obsidian vault.${agent.role && ` Your role: ${agent.role}`}`,
     restore(agent.instructions),
     RULES,
+    parts.skills,
     `This is the channel "${channel.name}".${channel.topic && ` Its topic: ${channel.topic}`}`,
     team.length > 0 &&
       `Other agents are here. Writing one's name with @ hands it work, so do that only with a task that it should do now:\n${bounded(team, PROMPT_COLLEAGUES, '')}`,
@@ -102,6 +107,7 @@ export function buildPrompt(parts: PromptParts & Occasion): Prompt {
     awaited.length > 0 &&
       `Subagents of this conversation that are still out:\n${awaited.map((task) => `- ${task}`).join('\n')}`,
     parts.mayBeSilent && silenceFor(message, awaited.length > 0),
+    parts.calledSkill,
     showAsked(message, agents),
   ];
   const given = (some: (string | false | undefined)[]) => some.flatMap((part) => part || []);

@@ -2,6 +2,8 @@ import type { Completer } from '../../core/completer.ts';
 import type { COMPOSER_REQUESTS } from '../../core/composer-protocol.ts';
 import { tidyPath } from '../../core/paths.ts';
 import { agentsOf } from '../../core/room/members.ts';
+import { completeSkills } from '../../core/skills/calling.ts';
+import { currentSkills } from '../skills/skills.ts';
 import { vaultCompleter } from './vault-completer.ts';
 import { mentionsIn } from '../room/mentions.ts';
 import { rewrite, type RewriteParts } from '../room/rewrite.ts';
@@ -20,6 +22,8 @@ export function composerHandlers(parts: ComposerParts): Pick<Handlers, keyof typ
       await catalog.ready();
       return { options: await (completer ??= vaultCompleter(vault, catalog)).complete(question) };
     },
+
+    completeSkill: ({ query }) => ({ options: completeSkills(currentSkills(vault, parts.config()).skills, query) }),
 
     mayAttach({ channel, path }) {
       const conversation = openConversation(parts, channel, 'read');

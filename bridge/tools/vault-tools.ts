@@ -15,6 +15,7 @@ import { listNotes } from './list-notes.ts';
 import { noteLinks } from './note-links.ts';
 import { readChat } from './read-chat.ts';
 import { readLiveFile } from './read-live-file.ts';
+import { readSkill } from './read-skill.ts';
 import { recallMemory } from './recall-memory.ts';
 import { remember } from './remember.ts';
 import { searchRoom } from './search-room.ts';
@@ -50,6 +51,7 @@ export function vaultTools(parts: Parts): Tool[] {
     ...onShelf('windows and tabs', [arrangeWindows({ vault, catalog, plugins })]),
     recallMemory(memory),
     remember(memory, decide, changes),
+    readSkill(vault),
     ...docTools({ vault, catalog, changes }),
     ...onShelf('canvases', canvasTools({ vault, catalog, changes })),
     ...onShelf('slides', slidesTools({ vault, catalog, changes })),

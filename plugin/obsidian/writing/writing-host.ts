@@ -8,10 +8,12 @@ import {
   type TAbstractFile,
 } from 'obsidian';
 import { Completer } from '../../../core/completer.ts';
+import { completeSkills } from '../../../core/skills/calling.ts';
 import { decodePercents, linkTo } from '../../../core/wikilink.ts';
 import type { WritingHost } from '../../ui/composer/writing-host.ts';
 import { pause } from '../../ui/connection.ts';
 import { followContext } from './follow-context.ts';
+import { skillsInVault } from './skills-in-vault.ts';
 
 const IMAGE = /^(?:png|jpe?g|gif|webp)$/i;
 
@@ -21,6 +23,7 @@ export function writingHost(plugin: Plugin): WritingHost {
     context: followContext(plugin),
     isMobile: Platform.isMobile,
     complete: (question) => (completer ??= cacheCompleter(plugin)).complete(question),
+    completeSkill: async (query) => completeSkills(await skillsInVault(plugin.app.vault), query),
     linksIn: (dragged) => linksIn(plugin.app, dragged),
   };
 }

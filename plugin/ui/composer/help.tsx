@@ -6,7 +6,7 @@ export function Help({ isTouch, onClose }: { isTouch: boolean; onClose: () => vo
     ['@', 'Call someone'],
     ['[[', 'Give agents a note'],
     ['#', 'Add a tag'],
-    ['/', 'Run a command'],
+    ['/', 'Run a command or a skill'],
     ...(isTouch
       ? []
       : [

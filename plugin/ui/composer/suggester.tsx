@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Offered } from './use-suggester.ts';
 
-const TITLES = { mention: 'Members', note: 'Notes', tag: 'Tags', command: 'Commands' };
+const TITLES = { mention: 'Members', note: 'Notes', tag: 'Tags', command: 'Commands and skills', skill: 'Skills' };
 
 interface Props {
   /** An option's id is this and its place. */

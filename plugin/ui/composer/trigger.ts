@@ -1,13 +1,16 @@
 /** What is being typed at the cursor, when it can be completed. */
 export interface Trigger {
-  kind: 'mention' | 'note' | 'tag' | 'command';
+  kind: 'mention' | 'note' | 'tag' | 'command' | 'skill';
   query: string;
+  /** For a skill: the text before its slash, which may be mentions alone. */
+  lead?: string;
   /** The stretch that a choice replaces. */
   from: number;
   to: number;
 }
 
 const LOOK_BACK = 300;
+const SLASH = /^([@＠][^\n/[]{1,300}\s)?\/([\p{L}\p{M}\p{N}_:-]{0,100})$/u;
 
 /** Group 1 is the sign, group 2 the query, and `rest` matches what belongs to it after the cursor. */
 const PATTERNS = [
@@ -18,8 +21,9 @@ const PATTERNS = [
 ] as const;
 
 export function triggerAt(text: string, cursor: number): Trigger | undefined {
-  if (cursor === text.length && /^\/[\w-]*$/.test(text))
-    return { kind: 'command', query: text.slice(1), from: 0, to: cursor };
+  const [, lead = '', name] = SLASH.exec(text) ?? [];
+  if (cursor === text.length && name !== undefined)
+    return { kind: lead === '' ? 'command' : 'skill', query: name, lead, from: lead.length, to: cursor };
   const before = text.slice(0, cursor);
   const line = before.slice(before.lastIndexOf('\n') + 1);
   const isCode = line.split('`').length % 2 === 0 || (before.match(/^(?:```|~~~)/gm)?.length ?? 0) % 2 === 1;

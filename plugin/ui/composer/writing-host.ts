@@ -12,6 +12,7 @@ export interface WritingHost {
   /** With an on-screen keyboard, which has no Shift+Enter. */
   isMobile: boolean;
   complete(question: CompletionQuestion): Promise<Completion[]>;
+  completeSkill(query: string): Promise<Completion[]>;
   /** Links to the vault's files among the dragged text. */
   linksIn(dragged: string): string[];
 }
