@@ -11,6 +11,7 @@ import type { MeaningSearch } from '../search/meaning/meaning.ts';
 import type { Objects } from '../objects/objects.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
+import { currentSkills } from '../skills/skills.ts';
 import type { Stores } from './gather.ts';
 import { phonesOf } from './phones.ts';
 
@@ -43,6 +44,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     .filter(({ harness }) => !parts.harnesses.has(harness))
     .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
   const pending = parts.objects.suggestions.list();
+  const skills = currentSkills(vault, config);
   const scheduled = await parts.scheduler.problems();
   const index = await search.status();
   const meaning = await parts.meaning.status({});
@@ -79,6 +81,7 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
     ...report('suggestions', 'warn', pending.problems, `${pending.suggestions.length} pending`),
     ...report('jobs', 'warn', scheduled.problems, count(scheduled.jobs, 'job')),
+    ...report('skills', 'warn', skills.problems, count(skills.skills.length, 'skill')),
     ...checkPhones(parts, config),
     ...report('transcripts', 'warn', damagedMessages(parts, config), 'every message is whole'),
     ...report(

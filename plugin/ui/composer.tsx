@@ -80,7 +80,8 @@ export function Composer({ conversation, placeholder, onSend }: Props) {
     change(`${before}${insert} ${after}`);
     field.current?.setSelectionRange(from + insert.length + 1, from + insert.length + 1);
     suggester.dismiss();
-    if (kind === 'command' && key !== 'Tab') send();
+    // A skill waits for its arguments.
+    if (kind === 'command' && key !== 'Tab' && commandIn(insert, COMMANDS)) send();
   };
 
   /** Enter or Tab. What is typed out in full needs no completing, so Enter then sends. */

@@ -16,7 +16,6 @@ export function AdoptStep({ sources, onDone }: StepProps & { sources: Adoptable[
       <p>
         This vault holds instructions for other agent programs. Vaultroom can copy their text. It copies no scripts or
         hooks, and the originals stay as they are.
-        {sources.some(({ kind }) => kind === 'skill') && ' Skills are kept as notes; agents do not use them yet.'}
       </p>
       <fieldset class="vr-setup-list">
         <legend>Copy as text</legend>
