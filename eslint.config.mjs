@@ -16,6 +16,7 @@ const LAYERS = [
   'memory',
   'notes',
   'search',
+  'web',
   'documents',
   'transcript',
   'models',

@@ -21,6 +21,10 @@ const THREADS: Record<string, () => Promise<unknown>> = {
     const { serveExtractions } = await import('./documents/thread.ts');
     serveExtractions(async () => (await import('embedded:characterMaps')).default);
   },
+  async web() {
+    const { servePages } = await import('./web/thread.ts');
+    servePages(async () => (await import('embedded:characterMaps')).default);
+  },
   async formulas() {
     const { serveFormulas } = await import('./objects/sheet/thread.ts');
     const { brotliDecompressSync } = await import('node:zlib');

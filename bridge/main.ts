@@ -42,6 +42,7 @@ import { Plugins } from './server/plugins.ts';
 import { followSuggestedFiles } from './server/suggested-files.ts';
 import { vaultTools } from './tools/vault-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
+import { webFetch } from './tools/web-fetch.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
 
@@ -83,6 +84,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   const tools = [
     ...vaultTools({ ...stores, ...library, documents, plugins, changes, sheets, decide }),
     ...schedulerTools({ device, spending, permissions, scheduler, room: () => room }),
+    webFetch({ device, permissions }),
   ];
   const openToolbox = toolboxes(tools, gateFor);
 

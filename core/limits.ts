@@ -23,6 +23,10 @@ export const LIMITS = {
   TOOL_RESULT_CHARACTERS: 50_000,
   QUERY_CHARACTERS: 2_000,
   HITS: 100,
+  WEB_URL_CHARACTERS: 4_000,
+  WEB_BYTES: 20_000_000,
+  WEB_SECONDS: 30,
+  WEB_REDIRECTS: 10,
 } as const;
 
 /** Throws an error that names the limit when `amount` is past it. */

@@ -18,6 +18,7 @@ import { PERMISSION_REQUESTS } from './permission-protocol.ts';
 import { SERVICE_REQUESTS } from './service-protocol.ts';
 import { typingReport } from './typing.ts';
 import { UPLOAD_REQUESTS } from './upload.ts';
+import { WEB_REQUESTS } from './web-protocol.ts';
 
 const problem = z.object({ path: z.string(), message: z.string() });
 const nothing = z.object({});
@@ -117,6 +118,7 @@ export const REQUESTS = {
   ...REVIEW_REQUESTS,
   ...UPLOAD_REQUESTS,
   ...SHEET_REQUESTS,
+  ...WEB_REQUESTS,
   ...SETUP_REQUESTS,
   ...REPLY_REQUESTS,
   ...NAVIGATION_REQUESTS,

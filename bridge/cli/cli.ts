@@ -23,6 +23,7 @@ import { service } from './service.ts';
 import { suggestions, undo } from './suggestions.ts';
 import { write } from './terminal.ts';
 import { threads } from './threads.ts';
+import { web } from './web.ts';
 
 const COMMANDS = new Map<string, Command>(
   Object.entries({
@@ -33,6 +34,7 @@ const COMMANDS = new Map<string, Command>(
     suggestions,
     undo,
     permissions,
+    web,
     jobs,
     search,
     channels,

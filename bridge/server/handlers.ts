@@ -34,6 +34,7 @@ import { jobHandlers } from './job-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
 import { mcpSetupHandlers } from './mcp-setup-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
+import { webHandlers } from './web-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { permissionHandlers, type PermissionParts } from './permission-handlers.ts';
 import { subagentHandlers } from './subagent-handlers.ts';
@@ -78,6 +79,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...serviceHandlers(parts),
     ...settingsHandlers(parts),
     ...jobHandlers(parts),
+    ...webHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
     ...mcpSetupHandlers(parts),

@@ -70,8 +70,9 @@ export class SettingsState {
   readonly exclusions = new Remote(() => this.request('exclusions', {}));
   readonly meaning = new Remote(() => this.request('meaning', {}));
   readonly git = new Remote(() => this.request('git', {}));
+  readonly web = new Remote(() => this.request('web', {}));
   readonly devices = new Remote(() => this.request('devices', {}));
-  readonly remotes = [this.settings, this.providers, this.exclusions, this.meaning, this.git, this.devices];
+  readonly remotes = [this.settings, this.providers, this.exclusions, this.meaning, this.git, this.web, this.devices];
   /** Set whenever what the rows show may have changed. */
   readonly changes = new Store({});
   readonly bindings = new Map<string, Binding>();
