@@ -28,10 +28,7 @@ const FORMULAS_TOLD = 20;
 const path = z.string().min(1).max(4096);
 const text = z.string().max(4096).optional();
 const count = z.int().min(0).max(1e9).optional();
-/** Listed as any value, which takes less of each request. */
-const cell = z
-  .unknown()
-  .pipe(z.union([z.string(), z.number(), z.boolean(), z.null()], 'must be text, a number or a formula'));
+const cell = z.union([z.string(), z.number(), z.boolean(), z.null()], 'must be text, a number or a formula');
 
 /** Obsidian renders no CSV. */
 const shownFor = (file: string) => (isNote(file) ? undefined : () => '');

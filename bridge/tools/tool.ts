@@ -112,8 +112,19 @@ function jsonSchema(schema: z.ZodObject, io: 'input' | 'output'): Record<string,
     io,
     override: ({ jsonSchema }) => UNLISTED.forEach((key) => Reflect.deleteProperty(jsonSchema, key)),
   });
+  splitTypes(listed);
   // Some providers refuse a `$schema` key.
   return Object.fromEntries(Object.entries(listed).filter(([key]) => key !== '$schema'));
+}
+
+/** A list of types becomes `anyOf`, since Gemini's function declarations take one type a schema. */
+function splitTypes(schema: unknown): void {
+  if (typeof schema !== 'object' || schema === null) return;
+  Object.values(schema).forEach(splitTypes);
+  if ('type' in schema && Array.isArray(schema.type)) {
+    Object.assign(schema, { anyOf: schema.type.map((type: unknown) => ({ type })) });
+    delete schema.type;
+  }
 }
 
 /** A result that is cut says what to pass. */

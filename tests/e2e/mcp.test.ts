@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test, vi } from 'vitest';
 import { connectMcp } from '../support/clients.ts';
 import { makeVault } from '../support/command.ts';
@@ -46,6 +47,40 @@ test('the tools are served, and go on working when the bridge stops', async () =
     isError: true,
     text: expect.stringMatching(/^query: .*limit: .*HITS/),
   });
+});
+
+test('each tool says what it may do, and a change carries its text in the structured result', async () => {
+  const vault = await makeVault({ '2026-05-08.md': 'Rain all day.' });
+  const { tools, client } = await connectMcp(vault);
+  const hinted = (hint) =>
+    tools
+      .filter(({ annotations }) => annotations[hint] && !annotations.readOnlyHint)
+      .map(({ name }) => name)
+      .sort()
+      .join(' ');
+  expect(hinted('destructiveHint')).toBe(
+    'edit_live_canvas edit_live_doc edit_live_sheet edit_live_slides scheduler__cancel scheduler__schedule scheduler__task',
+  );
+  expect(hinted('idempotentHint')).toBe('scheduler__cancel');
+  expect(hinted('openWorldHint')).toBe('scheduler__schedule scheduler__task');
+  for (const name of client.getInstructions().match(/\w+_\w+/g)) expect(tools.map((tool) => tool.name)).toContain(name);
+  expect((await client.callTool({ name: 'daily_note', arguments: { date: '2026-05-08' } })).structuredContent).toEqual({
+    path: '2026-05-08.md',
+    outcome: 'found',
+    text: expect.stringContaining('Rain all day.'),
+  });
+});
+
+test.each(['with', 'without'])('a client is told when its tools change, %s a bridge', async (mode) => {
+  const vault = await makeVault({ 'Vaultroom/Agents/a.md': '---\nname: A\n---\n' });
+  if (mode === 'with') await vault.serve();
+  const { client } = await connectMcp(vault, '--agent', 'a');
+  const told = vi.fn();
+  client.setNotificationHandler(ToolListChangedNotificationSchema, told);
+  // The watcher starts in the background, and may miss the first write.
+  const write = () => vault.write({ 'Vaultroom/Agents/a.md': '---\nname: A\nscheduler: false\n---\n' });
+  await vi.waitFor(() => (write(), expect(told).toHaveBeenCalledOnce()), { timeout: 20_000, interval: 500 });
+  expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('scheduler__list');
 });
 
 test('no tool shows what the gate denies, and an exclusion holds from the next call', async () => {
