@@ -13,6 +13,7 @@ import { Spending } from './device/spending.ts';
 import { Documents } from './documents/documents.ts';
 import { GitMode } from './git/git-mode.ts';
 import type { Harness } from './harness/harness.ts';
+import { Harnesses } from './harness/harnesses.ts';
 import { Memory } from './memory/memory.ts';
 import { decisionNode } from './models/decision.ts';
 import type { Models } from './models/models.ts';
@@ -66,9 +67,16 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
   // Pi is most of the bundle, and is not evaluated until a model is needed.
   const models = once(async (): Promise<Models> => new (await import('./models/models.ts')).Models(device, env));
   const pi = once(async (): Promise<Harness> => (await import('./harness/pi.ts')).createPiHarness(await models()));
-  const harnesses = new Map([['pi', pi]]);
+  const harnesses = new Harnesses({
+    device,
+    pi,
+    async open(program) {
+      const { createAcpHarness } = await import('./harness/acp/acp.ts');
+      return createAcpHarness({ program, device, env });
+    },
+  });
   const spending = new Spending(device, () => config().budget);
-  const ask = smallTurns({ config, harness: pi, spending, log });
+  const ask = smallTurns({ config, harnesses, models, spending, log });
   const decide = decisionNode(ask);
   const summaries = new Summaries({ ...stores, device, spending, gateFor, ask });
 
@@ -169,7 +177,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
       journal?.compact(),
     );
     for (const one of config().channels) if (!one.archived) transcripts.readAhead(conversationIn(one).chat);
-    if (room && config().model) await pi();
+    if (room && config().model && !config().harness) await pi();
     return () => {
       nightly.stop();
       edits.close();
@@ -201,7 +209,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
         search.close(),
         keepingUp?.then((stop) => stop?.()),
       ]);
-      await Promise.all([documents.close(), git.close()]);
+      await Promise.all([harnesses.close(), documents.close(), git.close()]);
     },
   };
 }

@@ -99,6 +99,8 @@ export const metaSchema = z.looseObject({
   tools: z.array(z.string()).optional().catch([]),
   /** On a notice: the agent whose turn it is about. */
   agent: z.string().optional(),
+  /** On a notice: the harness that would have answered, had it been on. */
+  harness: z.string().optional(),
   /** On a notice: the message that it answers can be retried. */
   retry: z.boolean().optional(),
 });

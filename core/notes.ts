@@ -28,8 +28,9 @@ export const agentFields = {
   role: property.text.refine((role) => !/[\r\n]/.test(role), 'must be one line').default(''),
   tags: property.tags.default([]),
   access: property.oneOf(['write', 'suggest']).default('write'),
-  harness: property.text.transform((id) => id.toLowerCase()).default('pi'),
-  model: property.modelName.optional(),
+  /** `choiceFor` in harnesses.ts says what holds without one, and `modelFault` what each takes as a model. */
+  harness: property.text.transform((id) => id.toLowerCase()).optional(),
+  model: property.text.optional(),
   memoryDir: property.vaultFolder.optional(),
   voice: property.text.optional(),
   voiceSpeed: property.numberBetween(0.8, 1.2).optional(),

@@ -1,5 +1,6 @@
 import { isAbsolute } from 'node:path';
 import { messageOf, type Problem } from '../../core/errors.ts';
+import { choiceFor, modelFault, PI } from '../../core/harnesses.ts';
 import { AGENTS_FOLDER, CHANNELS_FOLDER, DEFAULT_ROOT, SETTINGS_NOTE } from '../../core/layout.ts';
 import { DEFAULT_BUDGET, settingsProperties } from '../../core/notes.ts';
 import { isWithin, tidyPath } from '../../core/paths.ts';
@@ -9,6 +10,7 @@ import { readNote } from '../../core/room/note-source.ts';
 import { placesOf } from '../../core/room/places.ts';
 import { faultsOf, type Roster } from '../../core/room/roster.ts';
 import type { Device, DeviceSettings } from '../device/device.ts';
+import { HARNESSES_FILE, harnessSettings } from '../device/harness-settings.ts';
 import { findRoot } from '../vault/root.ts';
 import type { Vault } from '../vault/vault.ts';
 import { obsidianFilters } from './obsidian-filters.ts';
@@ -18,8 +20,8 @@ import { Sources } from './sources.ts';
 
 /** The room as its notes describe it at one moment. Every path is real. */
 export interface Config extends Roster {
-  /** For decisions and summaries: `routerModel`, else the default model. */
-  smallModel?: string;
+  /** For decisions and summaries: `smallTurns` says when it is used. */
+  routerModel?: string;
   budget: typeof DEFAULT_BUDGET;
   memoryRoots: MemoryRoots;
   /** Each agent's memory folder. */
@@ -62,6 +64,9 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
   const root = orPause('', undefined, () => findRoot(sources.vault)) ?? DEFAULT_ROOT;
   const settingsPath = `${root}/${SETTINGS_NOTE}`;
   const ofDevice = orPause<Partial<DeviceSettings>>('', {}, () => device.settings());
+  sources.stat(device.path(HARNESSES_FILE));
+  const chosen = orPause('', undefined, () => harnessSettings(device).default);
+  const harness = chosen === PI ? undefined : chosen;
   const settings = orPause(settingsPath, undefined, () => {
     if (!sources.stat(settingsPath))
       throw new Error('the settings are missing; restore the note, or run "vaultroom init"');
@@ -77,6 +82,10 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
 
   sources.stat(root);
   const agents = readAgents(sources, sources.realPath(`${root}/${AGENTS_FOLDER}`));
+  for (const agent of agents) {
+    const fault = modelFault(choiceFor(agent, { harness }));
+    if (fault) agent.fault ??= `model: ${fault}`;
+  }
   const memories = agents.flatMap((agent) => {
     try {
       return roots ? [{ agent: agent.id, folder: memoryFolder(sources, root, roots, agent) }] : [];
@@ -130,8 +139,9 @@ function readConfig(sources: Sources, device: Device, env: NodeJS.ProcessEnv): C
   return {
     root,
     model,
+    harness,
     home: settings?.home,
-    smallModel: env.VAULTROOM_ROUTER_MODEL?.trim() || (settings?.routerModel ?? model),
+    routerModel: env.VAULTROOM_ROUTER_MODEL?.trim() || settings?.routerModel,
     budget: { dailyBudget, dailyTokens },
     person: ofDevice.person,
     agents,

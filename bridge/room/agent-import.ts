@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { messageOf, parseFields } from '../../core/errors.ts';
+import { choiceFor, modelFault } from '../../core/harnesses.ts';
 import { AGENTS_FOLDER } from '../../core/layout.ts';
 import { agentFields } from '../../core/notes.ts';
 import { fold, slugOf } from '../../core/paths.ts';
@@ -87,6 +88,8 @@ function planAgent(vault: Vault, config: Config, template: Record<string, string
     instructions,
     ...rest
   } = parseFields(entrySchema, entry);
+  const fault = modelFault(choiceFor({ harness, model }, { harness: config.harness }));
+  if (fault) throw new Error(`model: ${fault}`);
   const id = given ?? slugOf(name, 'agent');
   memoryFolder(vault, config.root, config.memoryRoots, { id, memoryDir });
   const voices = { voice: rest.voice?.id, voiceSpeed: rest.voice?.speed ?? rest.voiceSpeed };

@@ -1,10 +1,13 @@
-import type { Problem } from '../../core/errors.ts';
+import { messageOf, type Problem } from '../../core/errors.ts';
+import { choiceFor, PI, UNRESTRICTED } from '../../core/harnesses.ts';
 import type { Result } from '../../core/protocol.ts';
 import { parseTranscript } from '../../core/transcript.ts';
 import type { Config } from '../access/config.ts';
 import { conversationsOf } from '../../core/room/conversations.ts';
 import { gatesOfAgents } from '../access/gate.ts';
 import type { Device } from '../device/device.ts';
+import type { Harnesses } from '../harness/harnesses.ts';
+import { listTurnedOn, whyOff } from '../harness/programs.ts';
 import type { Models } from '../models/models.ts';
 import { describeMeaning } from '../search/meaning/describe.ts';
 import type { MeaningSearch } from '../search/meaning/meaning.ts';
@@ -25,7 +28,7 @@ export interface DoctorParts extends Stores {
   scheduler: Scheduler;
   meaning: MeaningSearch;
   models(): Promise<Models>;
-  harnesses: ReadonlyMap<string, unknown>;
+  harnesses: Harnesses;
 }
 
 /** Looks over the room and changes nothing. `fail` stops some agent from answering; `warn` does not. */
@@ -40,9 +43,6 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
           status,
           detail: message.startsWith(path) ? message : `${path}: ${message}`,
         }));
-  const unknownHarnesses = config.agents
-    .filter(({ harness }) => !parts.harnesses.has(harness))
-    .map(({ path, harness }) => ({ path, message: `harness: "${harness}" is not available` }));
   const pending = parts.objects.suggestions.list();
   const skills = currentSkills(vault, config);
   const scheduled = await parts.scheduler.problems();
@@ -74,9 +74,10 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
     ...report(
       'agents and channels',
       'fail',
-      [...config.problems, ...unknownHarnesses],
+      config.problems,
       `${count(config.agents.length, 'agent')}, ${count(config.channels.length, 'channel')}`,
     ),
+    ...checkHarnesses(parts, config),
     ...(await checkModels(parts, config)),
     ...report('memory', 'warn', [...memoryProblems.values()], folders.join('; ') || 'no agent can use any'),
     ...report('suggestions', 'warn', pending.problems, `${pending.suggestions.length} pending`),
@@ -94,9 +95,30 @@ export async function examine(parts: DoctorParts): Promise<Check[]> {
   ];
 }
 
-async function checkModels(parts: DoctorParts, { agents, model: standard, smallModel }: Config): Promise<Check[]> {
+/** It starts none of them: "vaultroom harness test" does. */
+function checkHarnesses({ device, harnesses }: DoctorParts, config: Config): Check[] {
+  const check = (status: Check['status'], detail: string): Check => ({ name: 'harness', status, detail });
+  try {
+    const on = listTurnedOn(device).map(({ name, command, isDefault, isLockedDown, obstacle }) => {
+      if (obstacle) return check('fail', `${name}: ${obstacle}`);
+      const detail = `${name}${isDefault ? ' (default)' : ''}: ${command}`;
+      return isLockedDown ? check('ok', detail) : check('warn', `${detail}. ${UNRESTRICTED}`);
+    });
+    const off = config.agents.flatMap((agent) => {
+      const { harness } = choiceFor(agent, config);
+      return harnesses.isOn(harness) ? [] : check('fail', `${agent.path}: ${whyOff(harness)}`);
+    });
+    return [...on, ...off];
+  } catch (error) {
+    return [check('fail', messageOf(error))];
+  }
+}
+
+async function checkModels(parts: DoctorParts, config: Config): Promise<Check[]> {
+  const { agents, routerModel } = config;
+  const choices = agents.filter(({ fault }) => !fault).map((agent) => choiceFor(agent, config));
   const checks: Check[] = [];
-  for (const model of new Set(agents.filter(({ fault }) => !fault).map((agent) => agent.model ?? standard))) {
+  for (const model of new Set(choices.filter(({ harness }) => harness === PI).map(({ model }) => model))) {
     if (model === undefined) {
       checks.push({
         name: 'model',
@@ -109,8 +131,9 @@ async function checkModels(parts: DoctorParts, { agents, model: standard, smallM
     }
   }
   // Without it agents still answer: the first one does, with no summary.
-  const fault = smallModel !== undefined && smallModel !== standard && (await (await parts.models()).check(smallModel));
-  if (fault) checks.push({ name: 'router model', status: 'warn', detail: `${smallModel}: ${fault}` });
+  const fault =
+    routerModel !== undefined && routerModel !== config.model && (await (await parts.models()).check(routerModel));
+  if (fault) checks.push({ name: 'router model', status: 'warn', detail: `${routerModel}: ${fault}` });
   return checks;
 }
 

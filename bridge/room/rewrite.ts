@@ -1,4 +1,5 @@
 // "Rewrite the selection": a turn with no tools, whose whole reply becomes a suggestion for one stretch of a note.
+import { choiceFor, labelOf, PI } from '../../core/harnesses.ts';
 import { applyPlaced, placeHunks, type Placed } from '../../core/hunks.ts';
 import { checkLimit } from '../../core/limits.ts';
 import type { Params, Result } from '../../core/protocol.ts';
@@ -6,7 +7,8 @@ import { head, oneLine } from '../../core/text.ts';
 import type { Conversation } from '../../core/room/conversations.ts';
 import type { Gate } from '../access/gate.ts';
 import type { Spending } from '../device/spending.ts';
-import type { Harness, Prompt } from '../harness/harness.ts';
+import type { Prompt } from '../harness/harness.ts';
+import type { Harnesses } from '../harness/harnesses.ts';
 import type { Changes } from '../objects/changes.ts';
 import { diffOf } from '../objects/diffing.ts';
 import { tagged } from '../tools/material.ts';
@@ -20,7 +22,7 @@ Keep its language, Markdown, links and facts, unless the instruction says otherw
 
 export interface RewriteParts {
   objects: { changes: Changes };
-  harnesses: ReadonlyMap<string, () => Promise<Harness>>;
+  harnesses: Harnesses;
   spending: Spending;
 }
 
@@ -41,22 +43,22 @@ export async function rewrite(
   const request = { ...given, from, to: from + passage.length };
   if (passage === '') throw new Error('Nothing is selected. Select the text to rewrite.');
   checkLimit('MESSAGE_BYTES', Buffer.byteLength(passage), 'The selection', 'Select less.');
-  const model = agent.model ?? config.model;
-  if (model === undefined) throw new Error('No model is set. Add one in the chat view.');
-  const harness = await harnesses.get(agent.harness)?.();
-  if (!harness) throw new Error(`${agent.path}: harness: "${agent.harness}" is not available.`);
+  const choice = choiceFor(agent, config);
+  if (choice.harness === PI && choice.model === undefined)
+    throw new Error('No model is set. Add one in the chat view.');
+  const harness = await harnesses.load(choice.harness);
   // Nothing is paid for a result that would have no place.
   replaced((await changes.read(actor.gate, path)).text, request, '\ufffc');
 
   const { end, text, usage, failure } = await harness.run({
-    model,
+    model: choice.model,
     conversation: `rewrite/${agent.id}`,
     prompt: promptFor(request, agent.instructions),
     tools: NO_TOOLS,
     signal,
     onProgress: () => undefined,
   });
-  if (usage) spending.record({ by: agent.id, model, usage });
+  if (usage) spending.record({ by: agent.id, model: labelOf(choice), usage });
   if (end === 'stopped' || signal.aborted) return { outcome: 'stopped' };
   if (end === 'failed') throw new Error(failure);
   if (end === 'length') throw new Error('The model reached its output limit. Select less.');

@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
+import { choiceFor, isKnown, labelOf, PI, type Choice } from '../../core/harnesses.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Meta } from '../../core/message.ts';
 import type { Config } from '../access/config.ts';
@@ -6,7 +7,9 @@ import { lookUpConversation } from '../../core/room/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
 import { agentsOf } from '../../core/room/members.ts';
 import type { Spending } from '../device/spending.ts';
-import type { Harness, TurnOutcome } from '../harness/harness.ts';
+import type { TurnOutcome } from '../harness/harness.ts';
+import type { Harnesses } from '../harness/harnesses.ts';
+import { whyOff } from '../harness/programs.ts';
 import type { Outcome } from '../objects/changes.ts';
 import type { VaultSearch } from '../search/vault-search.ts';
 import type { TurnWatch } from '../tools/tool.ts';
@@ -29,8 +32,7 @@ export interface TurnParts extends Stores {
   config(): Config;
   gateFor(grant: Grant): Gate;
   openToolbox: OpenToolbox;
-  /** By the id that an agent's `harness` names. Each loads on first use. */
-  harnesses: ReadonlyMap<string, () => Promise<Harness>>;
+  harnesses: Harnesses;
 }
 
 export interface Turn {
@@ -68,21 +70,26 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
       text,
       meta: { by: agent.id, re, ...meta },
     });
-    const loadHarness = parts.harnesses.get(agent.harness);
-    if (!loadHarness) {
-      return failed(
-        `${agent.path}: harness: "${agent.harness}" is not available; use ${[...parts.harnesses.keys()].join(' or ')}.`,
-      );
+    const choice = choiceFor(agent, gate.config);
+    const { harness } = choice;
+    if (!parts.harnesses.isOn(harness)) {
+      return isKnown(harness)
+        ? failed(`${agent.name} could not answer. ${whyOff(harness)}`, { harness })
+        : failed(`${agent.path}: ${whyOff(harness)}`);
     }
-    const model = agent.model ?? gate.config.model;
-    if (model === undefined) {
+    if (harness === PI && choice.model === undefined) {
+      if (gate.config.harness)
+        return failed(
+          `${agent.path} says "harness: pi", and no model is set for Pi. Remove that line to use this device's default harness, or add a model.`,
+        );
       if (isErrand(turn.message))
         return failed('No model is set. Add one in the chat view, or with "vaultroom model".');
       turn.onProgress({ type: 'activity', text: 'Searching the vault' });
       return reply(await answerWithoutModel(parts.search, parts.memory, gate, turn.message), { origin: 'search' });
     }
 
-    const { outcome, met } = await converse(parts, turn, gate, await loadHarness(), model, record);
+    const { outcome, met } = await converse(parts, turn, gate, choice, record);
+    const model = labelOf(choice);
     const spent = { model, usage: outcome.usage };
     if (outcome.usage) parts.spending.record({ by: agent.id, model, usage: outcome.usage });
     if (outcome.notBefore) turn.onRefused?.(outcome.notBefore);
@@ -116,7 +123,8 @@ export async function runTurn(parts: TurnParts, turn: Turn): Promise<Draft | und
   }
 }
 
-async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harness, model: string, record: TurnRecord) {
+async function converse(parts: TurnParts, turn: Turn, gate: Gate, choice: Choice, record: TurnRecord) {
+  const harness = await parts.harnesses.load(choice.harness);
   const promptParts = await gatherPromptParts(parts, gate, turn.message, parts.summaries);
   const read: string[] = [];
   const found: string[] = [];
@@ -138,7 +146,7 @@ async function converse(parts: TurnParts, turn: Turn, gate: Gate, harness: Harne
   const tools = record.watch(parts.openToolbox(grant, watch), gate, showSteps);
   const recalled = promptParts.memories.map(({ path }) => path);
   const outcome = await harness.run({
-    model,
+    model: choice.model,
     conversation: `${turn.channel}/${turn.agent}`,
     prompt: buildPrompt({
       ...promptParts,

@@ -1,4 +1,5 @@
 import { messageOf } from '../../core/errors.ts';
+import { PI } from '../../core/harnesses.ts';
 import type { SETUP_REQUESTS } from '../../core/setup-protocol.ts';
 import { conversationsOf } from '../../core/room/conversations.ts';
 import { adviceInForm, variable } from '../models/connection.ts';
@@ -34,15 +35,17 @@ export function setupHandlers(parts: SetupParts): Pick<Handlers, keyof typeof SE
     async firstRun() {
       if (variable(process.env, 'VAULTROOM_FIRST_RUN') === 'off') return {};
       if (!isInUse()) return { due: 'all' };
-      const { model } = parts.config();
-      return model && !(await (await parts.models()).isReady(model)) ? { due: 'key' } : {};
+      const { model, harness } = parts.config();
+      return model && !harness && !(await (await parts.models()).isReady(model)) ? { due: 'key' } : {};
     },
 
     testModel: (setup) =>
       inForm(async () => {
         const trial = await (await parts.models()).tryOut(setup);
         const { createPiHarness } = await import('../harness/pi.ts');
-        return { milliseconds: await testModel(createPiHarness(trial), setup.model, parts.spending) };
+        return {
+          milliseconds: await testModel(createPiHarness(trial), { harness: PI, model: setup.model }, parts.spending),
+        };
       }),
 
     serverModels: (server) => inForm(async () => ({ ids: await (await parts.models()).serverModels(server) })),

@@ -8,6 +8,8 @@ export interface Roster {
   root: string;
   /** The default model. */
   model?: string;
+  /** This device's default harness, unless that is Pi. */
+  harness?: string;
   /** The device that answers phones. */
   home?: string;
   /** The person's name, when they have set one. */

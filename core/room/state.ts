@@ -13,6 +13,7 @@ export function roomStateOf(vault: string, config: Roster): RoomState {
     version: VERSION,
     vault,
     model: config.model,
+    harness: config.harness,
     paused: config.paused,
     agents: config.agents.filter(works).map(({ id, name, role }) => ({ id, name, role })),
     person: config.person,

@@ -7,6 +7,7 @@ import { ChannelList } from './channel-list.tsx';
 import { sessionOf, type Connection } from './connection.ts';
 import { Conversation } from './conversation.tsx';
 import { EmptyState } from './empty-state.tsx';
+import { answererOf } from './harnesses/answerer.ts';
 import { Header } from './header.tsx';
 import { useHost } from './host.ts';
 import { JobBanners } from './jobs/job-banners.tsx';
@@ -117,7 +118,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
       <div class="vr-main" ref={main} onFocusIn={shown.claim}>
         <span ref={shown.ref} />
         <Header
-          model={room.model}
+          model={answererOf(room)}
           unread={unread}
           atWork={subagents.length}
           isAway={isAway}
@@ -141,7 +142,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
           >
             {banners}
             {bridge && <JobBanners bridge={bridge} conversation={conversation} subagents={subagents} />}
-            {bridge && !room.model && (
+            {bridge && !answererOf(room) && (
               <Banner tone="hint" action={{ label: 'Add a model', run: () => setDialog('model') }}>
                 With no model, you get the best passages from your notes, but no written answer.
               </Banner>

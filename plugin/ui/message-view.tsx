@@ -1,6 +1,7 @@
 import { authorName, type Message } from '../../core/message.ts';
 import type { RoomState } from '../../core/protocol.ts';
 import { CopyButton } from './copy-button.tsx';
+import { TurnOnButton } from './harnesses/turn-on.tsx';
 import { FoldedMessage, isFolded } from './jobs/folded-message.tsx';
 import { MessageSource } from './jobs/message-source.tsx';
 import { Markdown } from './markdown/markdown.tsx';
@@ -33,11 +34,16 @@ export function MessageView({ message, agents, offer, outcomes, canAsk, onRetry 
   // Nearly all of an imported history is unanswered, so there the button waits for the pointer or the focus.
   const isImported = meta.origin === 'import';
   const asked = offer?.agents?.map((id) => agents.find((agent) => agent.id === id)?.name ?? id);
-  const button = offer && (
-    <button type="button" class={`vr-small-button${asked ? ' mod-cta' : ''}`} onClick={() => onRetry(offer.re)}>
-      {asked ? `Ask ${NAMES.format(asked)}` : offer.label}
-    </button>
-  );
+  const button =
+    offer && meta.harness ? (
+      <TurnOnButton id={meta.harness} onDone={() => onRetry(offer.re)} />
+    ) : (
+      offer && (
+        <button type="button" class={`vr-small-button${asked ? ' mod-cta' : ''}`} onClick={() => onRetry(offer.re)}>
+          {asked ? `Ask ${NAMES.format(asked)}` : offer.label}
+        </button>
+      )
+    );
   const author = authorName(message, agents);
   const isReply = kind === 'agent' || kind === 'subagent';
   const { re, cut } = meta;

@@ -18,7 +18,7 @@ export function ProgressBanners({ session }: { session: Session }) {
         ([task, progress]) =>
           progress && (
             <Banner key={task} tone="busy">
-              {task} <progress aria-label={task} value={progress.done} max={progress.total} />
+              {task} {progress.total > 0 && <progress aria-label={task} value={progress.done} max={progress.total} />}
             </Banner>
           ),
       )}

@@ -71,6 +71,6 @@ export function RoomDialog({ name, query, room, channel, unread, thread, onChoos
     case 'objects':
       return <ObjectsDialog channel={channel} onClose={onClose} />;
     case 'model':
-      return <ModelForm current={room.model} onClose={onClose} />;
+      return <ModelForm room={room} onClose={onClose} />;
   }
 }

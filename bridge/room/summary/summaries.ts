@@ -7,6 +7,7 @@ import type { SmallModel } from '../../models/small-model.ts';
 import { latestWithin, sizeOf } from '../../tools/material.ts';
 import type { Transcripts } from '../../transcript/transcripts.ts';
 import type { Vault } from '../../vault/vault.ts';
+import { hasSmallModel } from '../small-turns.ts';
 import { Coverage } from './coverage.ts';
 import { MESSAGE_LENGTH, rewriteSummary, withinLength } from './rewrite.ts';
 import { formatSummary, parseSummary, summaryPath, type Summary } from './summary-note.ts';
@@ -82,7 +83,7 @@ export class Summaries {
     const gate = this.#parts.gateFor(grant);
     const { id, chat } = findConversation(gate.config, grant.channel);
     const isResting = Date.now() - (this.#failedAt.get(id) ?? 0) < REST_MS;
-    if (gate.config.smallModel === undefined || isResting || spending.isOverBudget()) return;
+    if (!hasSmallModel(gate.config) || isResting || spending.isOverBudget()) return;
 
     const old = this.current(gate, chat);
     const keep = (message: Message, path: string) => isSpeech(message) && gate.isChat(path);

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { RoomState } from '../../../core/protocol.ts';
+import { answererOf } from '../harnesses/answerer.ts';
 import { useHost } from '../host.ts';
 import { useStore } from '../store.ts';
 import { Steps } from './steps.tsx';
@@ -52,7 +53,7 @@ export function FirstRun({ room, children }: { room: RoomState; children: Compon
     setEndings(endings + 1);
   };
   // A room with a model is most likely in use, and does not wait for the bridge to say so.
-  const isRoomShown = stage === 'over' || (stage === 'unknown' && (room.model !== undefined || !session));
+  const isRoomShown = stage === 'over' || (stage === 'unknown' && (answererOf(room) !== undefined || !session));
   return (
     <div class="vr-setup-frame" ref={frame}>
       {isRoomShown && children}

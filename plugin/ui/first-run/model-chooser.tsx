@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { PI } from '../../../core/harnesses.ts';
 import { Banner } from '../banner.tsx';
 import { useHost } from '../host.ts';
 import { useRequest } from '../use-request.ts';
@@ -45,6 +46,9 @@ export function ModelChooser({ current, only, mustPass, onSaved, children }: Pro
       if (isTest || mustPass) await runTest();
       if (isTest) return;
       await saveModel(host, { ...setupOf(draft, host), secret: draft.secret || undefined });
+      // A default harness would go on answering in the model's place.
+      const now = host.connection.value;
+      if (now.state === 'online' && now.room.harness) await request('setDefaultHarness', { id: PI });
       onSaved();
     });
   };

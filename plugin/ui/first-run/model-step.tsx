@@ -1,6 +1,9 @@
-import { KeyRound, Server, type IconNode } from 'lucide';
+import { KeyRound, Server, SquareTerminal, type IconNode } from 'lucide';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
+import { harnessName } from '../../../core/harnesses.ts';
+import type { RoomState } from '../../../core/protocol.ts';
+import { HarnessChooser } from '../harnesses/harness-chooser.tsx';
 import { Icon } from '../icon.tsx';
 import { ModelChooser } from './model-chooser.tsx';
 import { draftOf, LOCAL } from './model-draft.ts';
@@ -12,8 +15,8 @@ interface Way {
   name: string;
   detail: string;
   icon: IconNode;
-  /** Whether a vault's model is reached this way. */
-  has: (model: string) => boolean;
+  /** Whether the room's answers come this way now. */
+  has: (room: RoomState) => boolean;
   form: (props: StepProps) => ComponentChildren;
 }
 
@@ -30,26 +33,39 @@ const WAYS: Way[] = [
     name: 'A provider’s key',
     detail: 'Anthropic, OpenAI, Google, OpenRouter and others. They charge for use.',
     icon: KeyRound,
-    has: (model) => draftOf(model).provider !== LOCAL,
+    has: ({ model, harness }) => !harness && !!model && draftOf(model).provider !== LOCAL,
     form: chooser('hosted'),
   },
   {
     name: 'A local server',
     detail: 'Ollama, LM Studio, llama.cpp, or any other that is OpenAI-compatible.',
     icon: Server,
-    has: (model) => draftOf(model).provider === LOCAL,
+    has: ({ model, harness }) => !harness && !!model && draftOf(model).provider === LOCAL,
     form: chooser('local'),
+  },
+  {
+    name: 'A subscription',
+    detail: 'Claude Code, Codex, Gemini CLI or opencode, if you have one installed.',
+    icon: SquareTerminal,
+    has: ({ harness }) => harness !== undefined,
+    form: ({ onDone }) => (
+      <HarnessChooser onSaved={onDone}>
+        <SkipButton onDone={onDone} />
+      </HarnessChooser>
+    ),
   },
 ];
 
 export function ModelStep(props: StepProps) {
-  const { model } = props.room;
+  const { model, harness } = props.room;
   const group = useId();
-  const [chosen, setChosen] = useState(WAYS.find((way) => model && way.has(model)));
+  const [chosen, setChosen] = useState(WAYS.find((way) => way.has(props.room)));
   return (
     <>
       <p>
-        {model ? (
+        {harness ? (
+          `This device uses ${harnessName(harness)}.`
+        ) : model ? (
           <>
             This vault uses <code>{model}</code>. Keys and addresses stay on each device. Choosing another model changes
             it on all of them.

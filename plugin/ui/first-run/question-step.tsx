@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import { DEFAULT_CHANNEL } from '../../../core/layout.ts';
 import { Banner } from '../banner.tsx';
+import { answererOf } from '../harnesses/answerer.ts';
 import { useHost } from '../host.ts';
 import { useRequest } from '../use-request.ts';
 import { useTask } from '../use-task.ts';
@@ -13,7 +14,8 @@ export function QuestionStep({ room, onDone }: StepProps) {
   const { wish } = useHost();
   const request = useRequest();
   const task = useTask();
-  const [text, setText] = useState(room.model ? SUGGESTED : '');
+  const answerer = answererOf(room);
+  const [text, setText] = useState(answerer ? SUGGESTED : '');
   const open = room.channels.filter(({ isMember, archived }) => isMember && !archived);
   const channel = open.find(({ id }) => id === DEFAULT_CHANNEL) ?? open[0];
   const ask = (event: Event) => {
@@ -27,9 +29,9 @@ export function QuestionStep({ room, onDone }: StepProps) {
   return (
     <form class="vr-setup-form" onSubmit={ask}>
       <p>
-        {room.model ? (
+        {answerer ? (
           <>
-            Answers come from <code>{room.model}</code>, with links to the notes that they rest on.
+            Answers come from <code>{answerer}</code>, with links to the notes that they rest on.
           </>
         ) : (
           'With no model, you get the passages of your notes that match best. You can add a model in the chat at any time.'

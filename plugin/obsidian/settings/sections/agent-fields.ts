@@ -3,6 +3,7 @@ import type { agentFields } from '../../../../core/notes.ts';
 import { INSTRUCTIONS, type AgentSettings } from '../../../../core/settings-protocol.ts';
 import type { SettingsState } from '../state.ts';
 import type { TextLook } from '../text-row.ts';
+import { harnessOptions } from './harnesses.ts';
 import { modelChoices } from './models.ts';
 
 export interface AgentField extends TextLook {
@@ -70,9 +71,15 @@ export function fieldsOf(state: SettingsState, agent: AgentSettings): AgentField
       placeholder: 'Separated by commas',
     },
     {
+      field: 'harness',
+      name: 'Harness',
+      desc: 'The program that runs its turns.',
+      options: harnessOptions(state),
+    },
+    {
       field: 'model',
       name: 'Model',
-      desc: 'As provider/model.',
+      desc: 'On Pi, as provider/model. On another harness, as that program calls it.',
       placeholder: 'The default model',
       ...modelChoices(state),
     },

@@ -33,11 +33,11 @@ export function modelsPage(state: SettingsState, { values }: Result<'settings'>)
     name: 'Models',
     desc: 'The default model, API keys and a local server.',
     displayValue: inUse ?? 'None',
-    status: inUse ? null : 'warning',
+    status: (inUse ?? state.online?.room.harness) ? null : 'warning',
     items: [
       roomRow(state, 'model', {
         name: 'Default model',
-        desc: `For agents that name none. Give its provider a key or an address first.${isOverridden ? ` On this device, VAULTROOM_MODEL puts ${inUse} in its place.` : ''}`,
+        desc: `For agents on Pi that name none. Give its provider a key or an address first.${isOverridden ? ` On this device, VAULTROOM_MODEL puts ${inUse} in its place.` : ''}`,
         placeholder: 'provider/model',
         ...modelChoices(state),
       }),
