@@ -1,6 +1,7 @@
 // What a view or a command and the bridge say to each other: JSON frames, one a WebSocket message.
 import * as z from 'zod';
 import { CHANNEL_REQUESTS, channelState } from './channel-protocol.ts';
+import { HARNESS_REQUESTS } from './harness-protocol.ts';
 import { messageId, messageSchema, stepSchema } from './message.ts';
 import { SETUP_REQUESTS } from './setup-protocol.ts';
 import { REPLY_REQUESTS } from './reply-protocol.ts';
@@ -30,6 +31,8 @@ const roomState = z.object({
   vault: z.string(),
   /** The vault's default model, when one is set. */
   model: z.string().optional(),
+  /** This device's default harness, unless that is Pi. */
+  harness: z.string().optional(),
   /** Why no agent may work just now. */
   paused: z.string().optional(),
   agents: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })),
@@ -120,6 +123,7 @@ export const REQUESTS = {
   ...SHEET_REQUESTS,
   ...WEB_REQUESTS,
   ...SETUP_REQUESTS,
+  ...HARNESS_REQUESTS,
   ...REPLY_REQUESTS,
   ...NAVIGATION_REQUESTS,
   ...COMPOSER_REQUESTS,

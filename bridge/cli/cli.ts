@@ -9,6 +9,7 @@ import { device } from './device.ts';
 import { doctor } from './doctor.ts';
 import { exportSheet } from './export.ts';
 import { git } from './git.ts';
+import { harness } from './harness.ts';
 import { importFile } from './import.ts';
 import { init } from './init.ts';
 import { jobs } from './jobs.ts';
@@ -45,6 +46,7 @@ const COMMANDS = new Map<string, Command>(
     mcp,
     model,
     login,
+    harness,
     cost,
     git,
     device,

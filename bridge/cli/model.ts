@@ -26,8 +26,9 @@ export const model: Command = {
         const isRouter = call.flag('router');
         await session.request('setModel', { model: name, key, baseUrl, isRouter });
         if (isRouter) return call.print({ model: name }, `Decisions and summaries now use ${name}.`);
-        call.print({ model: name }, `Agents now use ${name}.`);
-        const used = (await session.request('room', {})).model;
+        const { model: used, harness } = await session.request('room', {});
+        const others = `Agents on Pi now use ${name}. For the others to use it too, run "vaultroom harness default pi".`;
+        call.print({ model: name }, harness ? others : `Agents now use ${name}.`);
         if (used !== name) write(process.stderr, `VAULTROOM_MODEL is set to ${used}, and wins until it is unset.\n`);
       });
     }

@@ -7,7 +7,6 @@ import { lookUpConversation } from '../../core/room/conversations.ts';
 import type { Spending } from '../device/spending.ts';
 import type { Device } from '../device/device.ts';
 import type { GitMode } from '../git/git-mode.ts';
-import type { Harness } from '../harness/harness.ts';
 import type { Objects } from '../objects/objects.ts';
 import { importAgents } from '../room/agent-import.ts';
 import { examine, type DoctorParts } from '../room/doctor.ts';
@@ -25,6 +24,7 @@ import { setProperty } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
 import { channelHandlers, openConversation } from './channel-handlers.ts';
 import { setupHandlers } from './setup-handlers.ts';
+import { harnessHandlers } from './harness-handlers.ts';
 import { replyHandlers } from './reply-handlers.ts';
 import { navigationHandlers } from './navigation-handlers.ts';
 import { composerHandlers } from './composer-handlers.ts';
@@ -48,7 +48,6 @@ export interface Parts extends PermissionParts, DoctorParts, SheetParts {
   /** Only a bridge that stays open has them. */
   roomEvents: RoomEvents | undefined;
   device: Device;
-  harnesses: ReadonlyMap<string, () => Promise<Harness>>;
   objects: Objects;
   git: GitMode;
   queue: TurnQueue;
@@ -72,6 +71,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...reviewHandlers(parts),
     ...sheetHandlers(parts),
     ...setupHandlers(parts),
+    ...harnessHandlers(parts),
     ...replyHandlers(parts),
     ...navigationHandlers(parts),
     ...composerHandlers(parts),

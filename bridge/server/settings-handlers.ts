@@ -1,4 +1,5 @@
 import { messageOf, parseFields } from '../../core/errors.ts';
+import { choiceFor, modelFault, PI } from '../../core/harnesses.ts';
 import { SETTINGS_NOTE } from '../../core/layout.ts';
 import * as property from '../../core/properties.ts';
 import { ROOM_FIELDS, type SETTINGS_REQUESTS } from '../../core/settings-protocol.ts';
@@ -43,6 +44,15 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
     if (!['model', 'routerModel'].includes(field) || to.trim() === '') return;
     await (await parts.models()).connect(parseFields(property.modelName, to)).catch(reworded);
   };
+  /** Only Pi's models are known here. */
+  const checkAgentModel = async (edit: FieldEdit & { path: string }) => {
+    if (edit.field !== 'model' || edit.to.trim() === '') return;
+    const harness = parts.config().agents.find(({ path }) => path === edit.path)?.harness;
+    const choice = choiceFor({ harness, model: edit.to.trim() }, parts.config());
+    if (choice.harness === PI) return checkModel(edit);
+    const fault = modelFault(choice);
+    if (fault) throw new Error(fault);
+  };
 
   return {
     settings() {
@@ -64,7 +74,7 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
     },
 
     addAgent: (agent) => announced(addAgent(vault, parts.config(), agent)),
-    editAgent: (edit) => checkModel(edit).then(() => announced(editAgent(vault, parts.config(), edit))),
+    editAgent: (edit) => checkAgentModel(edit).then(() => announced(editAgent(vault, parts.config(), edit))),
     removeAgent: ({ path }) => announced(removeAgent(vault, parts.config(), path)),
 
     async setProvider({ provider, key, baseUrl }) {

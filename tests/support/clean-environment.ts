@@ -10,6 +10,8 @@ const KEPT = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|CI|NODE_ENV|VITEST.*|VAULTROOM_T
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'vaultroom-')));
 for (const name of Object.keys(process.env)) if (!KEPT.test(name)) delete process.env[name];
 Object.assign(process.env, { HOME: home, USERPROFILE: home, TMPDIR: home, TEMP: home, TZ: 'UTC' });
+// Harness programs are looked for only where a test puts them.
+process.env.VAULTROOM_HARNESS_PATH = join(home, 'harnesses');
 
 fc.configureGlobal({ seed: 20270102 });
 

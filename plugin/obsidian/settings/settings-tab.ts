@@ -8,6 +8,7 @@ import { bridgeNotice, bridgeSection } from './sections/bridge.ts';
 import { budgetSection } from './sections/budget.ts';
 import { exclusionsPage } from './sections/exclusions.ts';
 import { gitPage } from './sections/git.ts';
+import { harnessesPage } from './sections/harnesses.ts';
 import { memoryRootRow } from './sections/memory-root.ts';
 import { modelsPage } from './sections/models.ts';
 import { permissionsSection } from './sections/permissions.ts';
@@ -51,7 +52,7 @@ export class SettingsTab extends PluginSettingTab {
     if (!settings) return [...bridgeNotice(state), bridge];
     return [
       ...bridgeNotice(state),
-      { type: 'group', items: [personRow(state), modelsPage(state, settings)] },
+      { type: 'group', items: [personRow(state), modelsPage(state, settings), harnessesPage(state)] },
       agentsSection(state, settings),
       {
         type: 'group',

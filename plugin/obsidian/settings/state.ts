@@ -72,7 +72,17 @@ export class SettingsState {
   readonly git = new Remote(() => this.request('git', {}));
   readonly web = new Remote(() => this.request('web', {}));
   readonly devices = new Remote(() => this.request('devices', {}));
-  readonly remotes = [this.settings, this.providers, this.exclusions, this.meaning, this.git, this.web, this.devices];
+  readonly harnesses = new Remote(() => this.request('harnesses', {}));
+  readonly remotes = [
+    this.harnesses,
+    this.settings,
+    this.providers,
+    this.exclusions,
+    this.meaning,
+    this.git,
+    this.web,
+    this.devices,
+  ];
   /** Set whenever what the rows show may have changed. */
   readonly changes = new Store({});
   readonly bindings = new Map<string, Binding>();
@@ -106,6 +116,7 @@ export class SettingsState {
       permissionsOf(this.host).follow(() => this.changes.set({})),
       this.settings.watch(),
       this.devices.watch(),
+      this.harnesses.watch(),
       this.host.connection.follow(() => {
         this.changes.set({});
         if (this.online) for (const remote of this.remotes) void remote.refresh();
