@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
 import { LIMITS } from '../../core/limits.ts';
+import type { Agent } from '../../core/notes.ts';
 import type { ToolListing, ToolResult } from '../../core/protocol.ts';
 import { findConversation } from '../../core/room/conversations.ts';
 import type { Gate, Grant } from '../access/gate.ts';
@@ -13,27 +14,40 @@ export interface Toolbox {
 
 export type OpenToolbox = (grant: Grant, turn?: TurnWatch, signal?: AbortSignal) => Toolbox;
 
-export function toolboxes(tools: Tool[], gateFor: (grant: Grant) => Gate): OpenToolbox {
+export interface GrantedTool extends Tool {
+  /** A narrowed list that has one of these tools has this one too. */
+  comesWith?: string[];
+}
+
+/** `grantedTo` gives the tools that this device adds for one agent. */
+export function toolboxes(
+  tools: Tool[],
+  gateFor: (grant: Grant) => Gate,
+  grantedTo: (agent: Agent) => GrantedTool[] = () => [],
+): OpenToolbox {
   return (grant, turn, signal = turn?.signal) => {
-    const isFor = (tool: Tool) => {
+    const ofAgent = (): GrantedTool[] => {
       try {
-        return tool.isFor?.(gateFor(grant).agent) ?? true;
+        const { agent } = gateFor(grant);
+        return [...tools.filter((tool) => tool.isFor?.(agent) ?? true), ...grantedTo(agent)];
       } catch {
         // The call reports why the gate is closed.
-        return true;
+        return tools;
       }
     };
-    const granted = () => tools.filter((tool) => (grant.tools?.includes(tool.name) ?? true) && isFor(tool));
+    const isNamed = ({ name, comesWith = [] }: GrantedTool) =>
+      grant.tools?.some((named) => named === name || comesWith.includes(named)) ?? true;
+    const granted = () => ofAgent().filter(isNamed);
     const offered = () => granted().filter((tool) => tool.isOffered?.() ?? true);
     // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
     const open = (name: string): { tool: Tool; context: ToolContext } => {
+      const gate = gateFor(grant);
       const own = granted();
       const tool = own.find((candidate) => candidate.name === name);
       if (!tool) {
         const names = offered().map((other) => other.name);
         throw new Error(`There is no tool ${name}. The tools are ${names.join(', ') || 'none'}.`);
       }
-      const gate = gateFor(grant);
       const conversation = findConversation(gate.config, grant.channel);
       const tools = { names: own.map((one) => one.name), areNarrowed: grant.tools !== undefined };
       return { tool, context: { gate, conversation, turn, signal, tools, again: () => open(name).context } };
