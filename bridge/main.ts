@@ -43,6 +43,7 @@ import { Plugins } from './server/plugins.ts';
 import { followSuggestedFiles } from './server/suggested-files.ts';
 import { vaultTools } from './tools/vault-tools.ts';
 import { toolboxes } from './tools/toolbox.ts';
+import { McpServers } from './tools/outside/servers.ts';
 import { webFetch } from './tools/web-fetch.ts';
 import { Transcripts } from './transcript/transcripts.ts';
 import { Catalog } from './vault/catalog.ts';
@@ -94,7 +95,8 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     ...schedulerTools({ device, spending, permissions, scheduler, room: () => room }),
     webFetch({ device, permissions }),
   ];
-  const openToolbox = toolboxes(tools, gateFor);
+  const mcpServers = new McpServers({ device, env, permissions });
+  const openToolbox = toolboxes(tools, gateFor, (agent) => mcpServers.toolsFor(agent));
 
   const { publish, subscribe } = events;
   const memories = () => gatesOfAgents(vault, config()).flatMap((gate) => memory.pieces(gate).map(({ text }) => text));
@@ -147,6 +149,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
     git,
     ...stores,
     roomEvents,
+    mcpServers,
     scheduler,
     objects,
     permissions,
@@ -204,6 +207,7 @@ export function openBridge({ vault, device, env, template, holdsLock, staysOpen 
         // The room first, so that a firing which is cut off is not taken for a cancelled one.
         room?.close(),
         scheduler.close(),
+        mcpServers.close(),
         summaries.close(),
         meaning.close(),
         search.close(),

@@ -10,6 +10,7 @@ import { COMPOSER_REQUESTS } from './composer-protocol.ts';
 import { SETTINGS_REQUESTS } from './settings-protocol.ts';
 import { PHONE_REQUESTS } from './phone-protocol.ts';
 import { JOB_REQUESTS } from './job-protocol.ts';
+import { MCP_SERVER_REQUESTS } from './mcp-server-protocol.ts';
 import { MCP_SETUP_REQUESTS } from './mcp-setup.ts';
 import { MEMORY_REQUESTS } from './memory-protocol.ts';
 import { REVIEW_REQUESTS } from './review-protocol.ts';
@@ -131,6 +132,7 @@ export const REQUESTS = {
   ...SETTINGS_REQUESTS,
   ...PHONE_REQUESTS,
   ...JOB_REQUESTS,
+  ...MCP_SERVER_REQUESTS,
   ...SUBAGENT_REQUESTS,
   ...MEMORY_REQUESTS,
   ...MCP_SETUP_REQUESTS,

@@ -20,6 +20,7 @@ import { permissions } from './permissions.ts';
 import { retry, say } from './say.ts';
 import { search } from './search.ts';
 import { serve } from './serve.ts';
+import { servers } from './servers.ts';
 import { service } from './service.ts';
 import { suggestions, undo } from './suggestions.ts';
 import { write } from './terminal.ts';
@@ -44,6 +45,7 @@ const COMMANDS = new Map<string, Command>(
     import: importFile,
     export: exportSheet,
     mcp,
+    servers,
     model,
     login,
     harness,

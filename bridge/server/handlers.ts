@@ -31,6 +31,7 @@ import { composerHandlers } from './composer-handlers.ts';
 import { serviceHandlers } from './service-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
 import { jobHandlers } from './job-handlers.ts';
+import { checkMcpServers, mcpServerHandlers, type McpServerParts } from './mcp-server-handlers.ts';
 import { phoneHandlers } from './phone-handlers.ts';
 import { mcpSetupHandlers } from './mcp-setup-handlers.ts';
 import { memoryHandlers } from './memory-handlers.ts';
@@ -42,7 +43,7 @@ import { sheetHandlers, type SheetParts } from './sheet-handlers.ts';
 
 export type Handlers = { [M in Method]: (params: Params<M>, signal?: AbortSignal) => Result<M> | Promise<Result<M>> };
 
-export interface Parts extends PermissionParts, DoctorParts, SheetParts {
+export interface Parts extends McpServerParts, PermissionParts, DoctorParts, SheetParts {
   /** Throws unless this process holds the bridge's lock. */
   room(): Room;
   /** Only a bridge that stays open has them. */
@@ -79,6 +80,7 @@ export function createHandlers(parts: Parts): Handlers {
     ...serviceHandlers(parts),
     ...settingsHandlers(parts),
     ...jobHandlers(parts),
+    ...mcpServerHandlers(parts),
     ...webHandlers(parts),
     ...phoneHandlers(parts),
     ...memoryHandlers(parts),
@@ -192,6 +194,8 @@ export function createHandlers(parts: Parts): Handlers {
 
     git: (params) => parts.git.request(params),
 
-    doctor: async () => ({ checks: [...(await examine(parts)), ...parts.git.checks()] }),
+    doctor: async () => ({
+      checks: [...(await examine(parts)), ...(await checkMcpServers(parts)), ...parts.git.checks()],
+    }),
   };
 }

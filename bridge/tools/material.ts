@@ -7,7 +7,7 @@ import { head } from '../../core/text.ts';
 import { linkTo } from '../../core/wikilink.ts';
 import type { Recalled } from '../memory/bundle.ts';
 
-const TAGS = ['message', 'memory', 'hit', 'chat', 'memories', 'objects', 'summary', 'note', 'page'] as const;
+const TAGS = ['result', 'message', 'memory', 'hit', 'chat', 'memories', 'objects', 'summary', 'note', 'page'] as const;
 const LOOKALIKE = new RegExp(`<(?=\\s*/?\\s*(?:${TAGS.join('|')})[\\s>/])`, 'gi');
 
 /** How much of a memory is shown before only its best passage is. */

@@ -9,13 +9,18 @@ export function isImage(path: string): boolean {
   return /^\.(png|jpe?g|gif|webp)$/i.test(extname(path));
 }
 
+export function imageTypeOf(bytes: Buffer): string | undefined {
+  const [format] = Object.entries(SIGNATURES).find(([, start]) => start.test(bytes.toString('latin1', 0, 12))) ?? [];
+  return format && `image/${format}`;
+}
+
 /** An image as models and MCP take it, with `data` in base64. */
 export function readImage(vault: Vault, path: string): { data: string; mimeType: string } {
   const stats = vault.stat(path);
   if (!stats?.isFile()) throw new Error(`${path} is not a file.`);
   checkLimit('IMAGE_BYTES', stats.size, path, 'Ask for a smaller copy.');
   const bytes = vault.readBytes(path);
-  const [format] = Object.entries(SIGNATURES).find(([, start]) => start.test(bytes.toString('latin1', 0, 12))) ?? [];
-  if (!format) throw new Error(`${path} is not a PNG, JPEG, GIF or WebP image, whatever its name. Save it as one.`);
-  return { data: bytes.toString('base64'), mimeType: `image/${format}` };
+  const mimeType = imageTypeOf(bytes);
+  if (!mimeType) throw new Error(`${path} is not a PNG, JPEG, GIF or WebP image, whatever its name. Save it as one.`);
+  return { data: bytes.toString('base64'), mimeType };
 }

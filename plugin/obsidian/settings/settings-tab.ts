@@ -8,6 +8,7 @@ import { bridgeNotice, bridgeSection } from './sections/bridge.ts';
 import { budgetSection } from './sections/budget.ts';
 import { exclusionsPage } from './sections/exclusions.ts';
 import { gitPage } from './sections/git.ts';
+import { mcpServersPage } from './sections/mcp-servers.ts';
 import { harnessesPage } from './sections/harnesses.ts';
 import { memoryRootRow } from './sections/memory-root.ts';
 import { modelsPage } from './sections/models.ts';
@@ -54,6 +55,7 @@ export class SettingsTab extends PluginSettingTab {
       ...bridgeNotice(state),
       { type: 'group', items: [personRow(state), modelsPage(state, settings), harnessesPage(state)] },
       agentsSection(state, settings),
+      { type: 'group', items: [mcpServersPage(state)] },
       {
         type: 'group',
         heading: 'Vault',

@@ -70,6 +70,7 @@ export class SettingsState {
   readonly exclusions = new Remote(() => this.request('exclusions', {}));
   readonly meaning = new Remote(() => this.request('meaning', {}));
   readonly git = new Remote(() => this.request('git', {}));
+  readonly servers = new Remote(() => this.request('servers', {}));
   readonly web = new Remote(() => this.request('web', {}));
   readonly devices = new Remote(() => this.request('devices', {}));
   readonly harnesses = new Remote(() => this.request('harnesses', {}));
@@ -80,6 +81,7 @@ export class SettingsState {
     this.exclusions,
     this.meaning,
     this.git,
+    this.servers,
     this.web,
     this.devices,
   ];
