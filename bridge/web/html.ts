@@ -1,6 +1,6 @@
-// A page's HTML as Markdown. The DOM is a parser's alone: it loads nothing and runs no script.
-import domino from '@mixmark-io/domino';
+// A page's HTML as Markdown. The DOM is only a tree: it loads nothing and runs no script.
 import { Readability } from '@mozilla/readability';
+import { parseHTML } from 'linkedom/worker';
 import { toMarkdown } from './markdown.ts';
 import type { Page } from './reader.ts';
 
@@ -10,25 +10,34 @@ const AROUND = 'nav, aside, footer, [role="navigation"]';
 const LEAST_SHARE = 0.3;
 
 export function readHtml(html: string, url: string, whole: boolean): Omit<Page, 'url'> {
-  const document = domino.createDocument(html, true);
+  const { document, title } = parse(html);
   const base = URL.parse(document.querySelector('base[href]')?.getAttribute('href') ?? '', url)?.href ?? url;
-  // Readability reads these, and domino lacks them.
-  Object.defineProperties(document, { baseURI: { value: base }, documentURI: { value: '' } });
-  const { title } = document;
-  remove(document, UNSEEN);
-  const all = document.documentElement.querySelector('body')?.cloneNode(true);
-  if (!all || !isElement(all)) return { title, text: '' };
+  if (whole) return { title, text: toMarkdown(document.body, base) };
 
-  if (!whole) {
-    remove(document, 'nav');
-    const length = lengthOf(all) - lengthOf(...all.querySelectorAll(AROUND));
-    const article = new Readability(document, { keepClasses: true, serializer: (node) => node }).parse();
-    if (article?.content && isElement(article.content) && lengthOf(article.content) >= LEAST_SHARE * length) {
-      const isExtract = lengthOf(article.content) < lengthOf(all);
-      return { title, author: article.byline ?? undefined, text: toMarkdown(article.content, base), isExtract };
-    }
+  const fullLength = lengthOf(document.body);
+  const length = [...document.querySelectorAll(AROUND)].reduce((rest, part) => rest - lengthOf(part), fullLength);
+  remove(document, 'nav');
+  const article = new Readability(document, { keepClasses: true, serializer: (node) => node }).parse();
+  const content = article?.content;
+  // Readability has taken the document apart.
+  if (!content || !isElement(content) || lengthOf(content) < LEAST_SHARE * length) return readHtml(html, url, true);
+  const author = article.byline ?? undefined;
+  return { title, author, text: toMarkdown(content, base), isExtract: lengthOf(content) < fullLength };
+}
+
+/** Unlike a browser, linkedom adds no `html` or `body` that a page leaves out, and keeps the case of `HREF`. */
+function parse(html: string): { document: Document; title: string } {
+  const { document } = parseHTML(
+    `<html><head></head><body>${html.replace(/<(\/?(html|head|body)|!doctype)(\s[^<>]*)?>/gi, '')}</body></html>`,
+  );
+  for (const element of document.querySelectorAll('*')) {
+    for (const name of element.getAttributeNames())
+      if (/[A-Z]/.test(name)) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '');
   }
-  return { title, text: toMarkdown(all, base) };
+  remove(document, UNSEEN);
+  const title = document.querySelector('title')?.textContent ?? '';
+  remove(document, 'title');
+  return { document, title };
 }
 
 const isElement = (node: Node): node is HTMLElement => node.nodeType === node.ELEMENT_NODE;
@@ -37,6 +46,6 @@ function remove(document: Document, selector: string): void {
   for (const element of document.querySelectorAll(selector)) element.remove();
 }
 
-function lengthOf(...nodes: Node[]): number {
-  return nodes.reduce((length, node) => length + (node.textContent ?? '').replace(/\s+/g, '').length, 0);
+function lengthOf(node: Node): number {
+  return (node.textContent ?? '').replace(/\s+/g, '').length;
 }

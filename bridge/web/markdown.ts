@@ -1,4 +1,4 @@
-import Turndown from 'turndown';
+import Turndown from 'turndown/lib/turndown.browser.cjs.js';
 
 const LINK_SCHEMES = ['http:', 'https:', 'mailto:', 'tel:'];
 
@@ -58,12 +58,12 @@ function isLayout(table: HTMLElement): boolean {
 
 /** A table's rows. A cell that spans others is repeated in them, so that each value stays under its heading. */
 function gridOf(table: HTMLElement, show: (cell: HTMLElement) => string): string[][] {
-  const rows = [...table.querySelectorAll('tr')];
+  const rows = Array.from(table.querySelectorAll('tr'));
   const grid = rows.map((): string[] => []);
   const span = (cell: Element, name: string) => Math.min(Math.max(Number(cell.getAttribute(name)) || 1, 1), 100);
   for (const [top, row] of rows.entries()) {
     let left = 0;
-    for (const cell of Array.from(row.cells)) {
+    for (const cell of row.querySelectorAll<HTMLElement>('th, td')) {
       while (grid[top]?.[left] !== undefined) left++;
       const [text, right] = [show(cell), left + span(cell, 'colspan')];
       for (const covered of grid.slice(top, top + span(cell, 'rowspan')))
