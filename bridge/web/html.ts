@@ -17,6 +17,14 @@ export function readHtml(html: string, url: string, whole: boolean): Omit<Page, 
   const fullLength = lengthOf(document.body);
   const length = [...document.querySelectorAll(AROUND)].reduce((rest, part) => rest - lengthOf(part), fullLength);
   remove(document, 'nav');
+  // Readability drops every aside, and in a manual those are the notes and warnings.
+  for (const aside of document.querySelectorAll(
+    'article aside, main aside[class*="note"], main aside[class*="aside"]',
+  )) {
+    const quote = document.createElement('blockquote');
+    quote.append(...aside.childNodes);
+    aside.replaceWith(quote);
+  }
   const article = new Readability(document, { keepClasses: true, serializer: (node) => node }).parse();
   const content = article?.content;
   // Readability has taken the document apart.
@@ -35,15 +43,29 @@ function parse(html: string): { document: Document; title: string } {
       if (/[A-Z]/.test(name)) element.setAttribute(name.toLowerCase(), element.getAttribute(name) ?? '');
   }
   remove(document, UNSEEN);
+  for (const block of document.querySelectorAll('pre')) flatten(block);
   const title = document.querySelector('title')?.textContent ?? '';
   remove(document, 'title');
   return { document, title };
 }
 
+/** Makes a code block plain text. Readability would take a highlighted `comment` for a reader's, and drop it. */
+function flatten(block: HTMLElement): void {
+  for (const lineBreak of block.querySelectorAll('br')) lineBreak.replaceWith('\n');
+  for (const line of block.querySelectorAll('div, code + code')) {
+    const before = line.previousSibling?.textContent;
+    if (before && !before.endsWith('\n')) line.before('\n');
+  }
+  remove(block, 'button');
+  const classes = `${block.className} ${block.querySelector('code')?.className}`;
+  block.className = /\blang(?:uage)?-[\w+#-]+/.exec(classes)?.[0] ?? '';
+  block.replaceChildren(block.textContent);
+}
+
 const isElement = (node: Node): node is HTMLElement => node.nodeType === node.ELEMENT_NODE;
 
-function remove(document: Document, selector: string): void {
-  for (const element of document.querySelectorAll(selector)) element.remove();
+function remove(parent: ParentNode, selector: string): void {
+  for (const element of parent.querySelectorAll(selector)) element.remove();
 }
 
 function lengthOf(node: Node): number {

@@ -20,6 +20,8 @@ export function toMarkdown(element: HTMLElement, base: string): string {
   rule('a', (content, node) => {
     const [text, href] = [inOneLine(content), target(node, 'href')];
     if (!href || !text) return content;
+    // The sign beside a heading that links to it.
+    if (/^[#¶§]$/.test(text)) return '';
     // A link around blocks, such as a card, stays apart from the next.
     return content.includes('\n') ? `\n\n[${text.replace(/^#+ /, '')}](${href})\n\n` : `[${text}](${href})`;
   });
@@ -28,9 +30,8 @@ export function toMarkdown(element: HTMLElement, base: string): string {
     return src ? `![${alt}](${src})` : alt;
   });
   rule('pre', (_, node) => {
-    for (const lineBreak of node.querySelectorAll('br')) lineBreak.replaceWith('\n');
-    const code = (node.textContent ?? '').replace(/\n$/, '');
-    const language = /\blang(?:uage)?-([\w+#-]+)/.exec(`${node.className} ${node.firstElementChild?.className}`)?.[1];
+    const code = (node.textContent ?? '').replace(/^\r?\n/, '').trimEnd();
+    const language = /^lang(?:uage)?-([\w+#-]+)/.exec(node.className)?.[1];
     const fence = '`'.repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3));
     return `\n\n${fence}${language ?? ''}\n${code}\n${fence}\n\n`;
   });

@@ -5,6 +5,7 @@ import { checkLimit } from '../../core/limits.ts';
 import { characterMaps, type PackedMaps } from '../documents/character-maps.ts';
 import type { Job, Outcome, Page } from './reader.ts';
 
+const TOO_DEEP = 'Its elements are nested too deeply.';
 const MARKS = { efbbbf: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' };
 const CHARSET = /(?:charset|encoding)\s*=\s*["']?([\w:.-]{1,40})/i;
 const DECLARATION = /^<\?xml[^>]*|<meta\s[^>]*charset[^>]*/i;
@@ -22,10 +23,9 @@ export function servePages(loadMaps: () => Promise<PackedMaps>): void {
     const isHtml = format === 'html' || (format === 'unstated' && /^\W*<(!doctype html|html)/i.test(start));
     const declared = isHtml || start.startsWith('<?xml') ? DECLARATION.exec(start)?.[0] : undefined;
     // In the order of the HTML standard: a byte order mark, the header, the page's own word.
-    const charset =
-      Object.entries(MARKS).find(([mark]) => bytes.toString('hex', 0, 3).startsWith(mark))?.[1] ??
-      CHARSET.exec(`${contentType} ${declared}`)?.[1];
-    const decoder = new TextDecoder(charset);
+    const marked = Object.entries(MARKS).find(([mark]) => bytes.toString('hex', 0, 3).startsWith(mark))?.[1];
+    const named = [contentType, declared?.replace(/utf-16/i, 'utf-8') ?? ''].map((text) => CHARSET.exec(text)?.[1]);
+    const decoder = new TextDecoder([marked, ...named].find(isCharset));
     // Unless it streams, Node 20 takes windows-1252 for Latin-1.
     const text = decoder.decode(bytes, { stream: true }) + decoder.decode();
     if (isHtml) return (await import('./html.ts')).readHtml(text, url, whole);
@@ -45,4 +45,11 @@ export function servePages(loadMaps: () => Promise<PackedMaps>): void {
   parentPort?.on('message', (job: Job) => void answer(job).then((outcome) => parentPort?.postMessage(outcome)));
 }
 
-const TOO_DEEP = 'Its elements are nested too deeply.';
+/** A browser passes over a name that it does not know. */
+function isCharset(name: string | undefined): boolean {
+  try {
+    return name !== undefined && new TextDecoder(name).encoding !== '';
+  } catch {
+    return false;
+  }
+}

@@ -46,6 +46,7 @@ test('reads each kind of page as material, and loads and runs nothing in it', as
     '/header': typed('text/plain; charset=windows-1252', Buffer.from([0x80, 0x35])),
     '/meta': Buffer.from('<meta charset="shift_jis"><p>\x93\xfa\x96\x7b', 'latin1'),
     '/mark': typed('text/plain; charset=utf-8', Buffer.from('\ufeffCafé', 'utf16le')),
+    '/unknown': typed('text/plain; charset=utf8mb4', 'Naïve'),
     '/json': typed('application/ld+json', '{"a_b": "<b>*"}'),
     '/markdown': typed('text/markdown', '# As *it* is'),
     '/pdf': typed('application/octet-stream', pdf([lines(50, 700, 'Printed words')])),
@@ -58,6 +59,7 @@ test('reads each kind of page as material, and loads and runs nothing in it', as
     header: '€5',
     meta: '日本',
     mark: '\nCafé\n',
+    unknown: 'Naïve',
     json: '{"a_b": "<b>*"}',
     markdown: '# As *it* is',
     pdf: '[Page 1 of 1]\nPrinted words',
@@ -107,7 +109,7 @@ describe.skipIf(!CHROMIUM)('in Settings', () => {
     const tab = page.locator('#settings');
     await tab.getByText('Ada', { exact: true }).click();
     const row = tab.locator('.setting-item', { hasText: 'Web access' });
-    await row.locator('.checkbox-container').click();
+    await row.getByRole('switch').click();
     await eventually(async () => (await vault.json(['web'])).agents).toContainEqual({
       agent: 'assistant',
       on: true,

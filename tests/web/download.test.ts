@@ -1,9 +1,9 @@
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { expect, test, vi } from 'vitest';
-import { download } from '../../../bridge/web/download.ts';
-import { Reader } from '../../../bridge/web/reader.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { redirect, startSite } from '../../support/site.ts';
+import { download } from '../../bridge/web/download.ts';
+import { Reader } from '../../bridge/web/reader.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { redirect, startSite } from '../support/site.ts';
 
 const resolver = () => vi.fn(async () => [{ address: '127.0.0.1', family: 4 }]);
 const get = (url, visit = {}) =>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { kindOfAddress } from '../../../bridge/web/addresses.ts';
-import { checkWrittenHost, judgingLookup } from '../../../bridge/web/guard.ts';
-import { typedEndpoint, webUrl } from '../../../bridge/web/urls.ts';
+import { kindOfAddress } from '../../bridge/web/addresses.ts';
+import { checkWrittenHost, judgingLookup } from '../../bridge/web/guard.ts';
+import { typedEndpoint, webUrl } from '../../bridge/web/urls.ts';
 
 // Nothing here opens a socket.
 test.each(

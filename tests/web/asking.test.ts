@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { Permissions } from '../../../bridge/access/permissions.ts';
-import { Device } from '../../../bridge/device/device.ts';
-import { webFetch } from '../../../bridge/tools/web-fetch.ts';
-import { scratchFolder } from '../../support/folders.ts';
-import { startSite } from '../../support/site.ts';
+import { Permissions } from '../../bridge/access/permissions.ts';
+import { Device } from '../../bridge/device/device.ts';
+import { webFetch } from '../../bridge/tools/web-fetch.ts';
+import { scratchFolder } from '../support/folders.ts';
+import { startSite } from '../support/site.ts';
 
 // Every name is at this test's own server, so a call that was let through ends at the address check.
 vi.mock('node:dns/promises', () => ({ lookup: async () => [{ address: '127.0.0.1', family: 4 }] }));

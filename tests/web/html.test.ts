@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readHtml } from '../../../bridge/web/html.ts';
+import { readHtml } from '../../bridge/web/html.ts';
 
 const read = (html, whole = false) => readHtml(html, 'https://a.test/docs/page', whole);
 const PROSE = '<p>Ferns like shade, damp air and soil that drains, and they dislike being moved.</p>'.repeat(12);
@@ -29,4 +29,10 @@ test.each([
 test('a list of links keeps all of them', () => {
   const items = Array.from({ length: 60 }, (_, at) => `<li><a href="/${at}">Story number ${at}</a></li>`).join('');
   expect(read(`<div><ul>${items}</ul></div><div>${PROSE.slice(0, 170)}</div>`).text.match(/Story/g)).toHaveLength(60);
+});
+
+test('an article keeps its warnings, and the comments in its code', () => {
+  const { text } = read(`<article>${PROSE}<aside><p>Never use bleach.</p></aside>
+    <pre><div><span class="token comment"># Weekly</span></div><div>water</div><button>Copy</button></pre></article>`);
+  expect(text).toContain('> Never use bleach.\n\n```\n# Weekly\nwater\n```');
 });
