@@ -21,7 +21,6 @@ test('an agent needs only a name', () => {
     role: '',
     tags: [],
     access: 'write',
-    harness: 'pi',
   });
 });
 
@@ -40,7 +39,6 @@ test.each([
   [{ name: null }, 'name: is missing'],
   [{ access: 'all' }, 'access: must be write or suggest'],
   [{ voiceSpeed: '1.3' }, 'voiceSpeed: must be a number from 0.8 to 1.2'],
-  [{ model: 'gpt' }, 'model: must be <provider>/<model id>'],
   [{ id: '../x' }, 'id: must work as a file name'],
   [{ memoryDir: '../x' }, 'memoryDir: must be a path inside the vault'],
   [{ memoryDir: '/srv/x' }, 'memoryDir: must be relative to the vault'],
