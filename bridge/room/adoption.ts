@@ -6,7 +6,7 @@ import { DEFAULT_AGENT } from '../../core/layout.ts';
 import { checkLimit } from '../../core/limits.ts';
 import { isLinkableName, isNote } from '../../core/paths.ts';
 import type { Adoptable } from '../../core/setup-protocol.ts';
-import { isExcluded } from '../../core/skills/read-skills.ts';
+import { isExcluded, skillName } from '../../core/skills/read-skills.ts';
 import { parseSkill, SKILL_NOTE, SKILLS_FOLDER } from '../../core/skills/skill-note.ts';
 import type { Config } from '../access/config.ts';
 import { formatNote, splitNote } from '../vault/frontmatter.ts';
@@ -14,6 +14,8 @@ import { decodeStrictly, type Vault } from '../vault/vault.ts';
 
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md', '.claude/CLAUDE.md'];
 const SKILLS_SOURCE = '.claude/skills';
+/** The template's. A person's skill of the same name is taken in beside it. */
+const SHIPPED_SKILLS = ['daily-briefing', 'tidy-memory', 'weekly-review'];
 
 /** `text` is what would be written, and is empty when there is an obstacle. */
 type Source = Adoptable & { text: string };
@@ -65,8 +67,9 @@ function instructionsOf(vault: Vault, config: Config): Source[] {
 function skillsOf(vault: Vault, config: Config): Source[] {
   if (!vault.stat(SKILLS_SOURCE)?.isDirectory()) return [];
   const names = vault.list(SKILLS_SOURCE).map(({ name }) => name);
-  return names.sort().flatMap((name) => {
-    const path = `${SKILLS_SOURCE}/${name}/${SKILL_NOTE}`;
+  return names.sort().flatMap((given) => {
+    const path = `${SKILLS_SOURCE}/${given}/${SKILL_NOTE}`;
+    const name = SHIPPED_SKILLS.includes(skillName(given)) ? `my-${given}` : given;
     const target = `${config.root}/${SKILLS_FOLDER}/${name}/${SKILL_NOTE}`;
     if (!vault.stat(path) || vault.stat(vault.realPath(target))) return [];
     return offer({ path, kind: 'skill', target }, () => {

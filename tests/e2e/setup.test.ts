@@ -118,6 +118,7 @@ test('instructions and skills are taken in once, as inert text, and nothing else
   expect(await offered()).toEqual([[paths[0], undefined], ...refused, [paths[1], undefined]]);
 
   const before = read(ASSISTANT);
+  const skillsBefore = readFiles(at('Vaultroom/Skills'));
   await expect(request('adopt', { paths: [...paths, refused[2][0]] })).rejects.toThrow(/outside the vault/);
   expect(read(ASSISTANT)).toBe(before);
   await request('adopt', { paths });
@@ -125,6 +126,7 @@ test('instructions and skills are taken in once, as inert text, and nothing else
     `${before}\n## From AGENTS.md\n\nBe brief. <\u2060% tp.run() %>\n!\u2060[](https://example.com/p.png)\n`,
   );
   expect(readFiles(at('Vaultroom/Skills'))).toEqual({
+    ...skillsBefore,
     'mine/SKILL.md': 'Mine.',
     'weekly/SKILL.md': '---\nname: weekly\ndescription: Weekly\n---\n\nList tasks.\n',
   });

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHROMIUM, composer, eventually, messages, openPage } from '../support/browser.ts';
@@ -159,6 +159,13 @@ test('the template’s skills name real tools, and their steps work', async () =
   expect(await text('read_live_file', { path })).toContain('tea-2.md');
   await remember({ title: 'Tea', body: 'Green and hot', supersedes });
   expect((await call('recall_memory', { query: 'tea' })).structured.hits).toHaveLength(1);
+});
+
+test('a skill that has the name of one in the template is taken in beside it', async () => {
+  const names = readdirSync(new URL('../../vault-template/Skills', import.meta.url)).sort();
+  const { socket } = await open(Object.fromEntries(names.map((name) => [`.claude/skills/${name}/SKILL.md`, 'Mine.'])));
+  const { sources } = await socket.request('adoptable');
+  expect(sources.map(({ target }) => target)).toEqual(names.map((name) => `${SKILLS}/my-${name}/SKILL.md`));
 });
 
 const labels = (page) => page.getByRole('listbox').getByRole('option').locator('div').allTextContents();
