@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../core/errors.ts';
@@ -9,7 +8,6 @@ import { findAgent } from '../../core/room/members.ts';
 import type { Config } from '../access/config.ts';
 import { parsePasted } from '../tools/outside/definition.ts';
 import type { McpServers } from '../tools/outside/servers.ts';
-import { ifExists } from '../vault/files.ts';
 import type { Vault } from '../vault/vault.ts';
 import type { Handlers } from './handlers.ts';
 
@@ -23,7 +21,7 @@ export function mcpServerHandlers(parts: McpServerParts): Pick<Handlers, keyof t
   const { vault, mcpServers } = parts;
   const idOf = (agent: string) => findAgent(parts.config(), agent).id;
   const isInVault = (folder: string) => {
-    const path = relative(vault.folder, ifExists(() => realpathSync(folder)) ?? folder);
+    const path = relative(vault.folder, folder);
     return !isAbsolute(path) && !/^\.\.([\\/]|$)/.test(path);
   };
   return {

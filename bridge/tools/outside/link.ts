@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -9,7 +8,7 @@ import { checkLimit, LIMITS } from '../../../core/limits.ts';
 import { head, oneLine } from '../../../core/text.ts';
 import { VERSION } from '../../../core/version.ts';
 import type { Definition } from './definition.ts';
-import type { ListedTool } from './listed.ts';
+import type { ListedTool } from '../../device/mcp-listings.ts';
 import { SCHEDULER } from './names.ts';
 import { ProgramTransport } from './program-transport.ts';
 import { callResult, type CallResult } from './result.ts';
@@ -18,19 +17,20 @@ import { hideInFailure, hideInResult } from './secrets.ts';
 
 const PING_MS = 3000;
 const LONGEST_DESCRIPTION = 2000;
+/** Less than is kept of a program's errors, since a key that was cut in two at their start cannot be recognised. */
+const LAST_WORDS = 2000;
 const TIMED_OUT: number = ErrorCode.RequestTimeout;
 
 // Looser than the SDK's, which gives up the whole listing over one odd tool.
 const text = z.string().optional().catch(undefined);
+const hint = z.boolean().optional().catch(undefined);
 const page = z.object({ tools: z.array(z.unknown()), nextCursor: text });
 const offeredTool = z.object({
   name: z.string().min(1),
   title: text,
   description: text,
   inputSchema: z.unknown().optional(),
-  annotations: z
-    .object({ title: text, readOnlyHint: z.boolean().catch(false) })
-    .catch({ title: undefined, readOnlyHint: false }),
+  annotations: z.object({ title: text, readOnlyHint: hint, destructiveHint: hint }).optional().catch(undefined),
 });
 
 interface LinkParts {
@@ -60,7 +60,6 @@ export class Link {
   }
 
   async open(): Promise<void> {
-    if (this.#transport instanceof ProgramTransport) mkdirSync(this.#parts.folder, { recursive: true, mode: 0o700 });
     await this.#client.connect(this.#transport, { timeout: LIMITS.SERVER_START_SECONDS * 1000 });
     // A call whose stream broke would otherwise wait out its time.
     this.#client.onerror = (error) => void (error.message.startsWith('SSE stream disconnected') && this.isAlive());
@@ -123,7 +122,7 @@ export class Link {
     const quote = (said: string) => oneLine(hideInFailure(this.#parts.definition, said), 500);
     const transport = this.#transport;
     if (transport instanceof ProgramTransport && transport.ending) {
-      const lines = hideInFailure(this.#parts.definition, transport.stderr)
+      const lines = hideInFailure(this.#parts.definition, transport.stderr).slice(-LAST_WORDS)
         .split('\n')
         .map((line) => line.trim())
         .filter(Boolean);
@@ -164,12 +163,14 @@ export class Link {
   }
 
   #listed({ name, title, description = '', inputSchema, annotations }: z.output<typeof offeredTool>): ListedTool {
+    const readOnly = annotations?.readOnlyHint === true;
     const hide = (words: string) => hideInResult(this.#parts.definition, words);
     return {
       name,
-      title: oneLine(hide(title ?? annotations.title ?? name), 80),
+      title: oneLine(hide(title ?? annotations?.title ?? name), 80),
       description: head(hide(description), LONGEST_DESCRIPTION),
-      readOnly: annotations.readOnlyHint,
+      readOnly,
+ destructive: !readOnly && annotations?.destructiveHint !== false,
       input: plainSchema(inputSchema),
     };
   }

@@ -9,7 +9,7 @@ import type { Permissions } from '../../access/permissions.ts';
 import { tagged } from '../material.ts';
 import { defineTool, offset, onShelf, type Tool, type ToolContext } from '../tool.ts';
 import type { GrantedTool } from '../toolbox.ts';
-import type { ListedTool } from './listed.ts';
+import type { ListedTool } from '../../device/mcp-listings.ts';
 import { READ_MORE, toolName } from './names.ts';
 import { readResult } from './result.ts';
 import { hideInFailure, hideInResult } from './secrets.ts';
@@ -18,7 +18,7 @@ import type { Server } from './server.ts';
 /** Some providers take 128 tools a request, so a larger server gets several shelves. */
 const SHELF_TOOLS = 60;
 const KEPT_RESULTS = 8;
-/** Room for the tags, what they escape, and the line that says how to go on. */
+/** Room for the tags, and the line that says how to go on. */
 const PAGE_LENGTH = LIMITS.TOOL_RESULT_CHARACTERS - 1000;
 
 const fields = z.record(z.string(), z.unknown());

@@ -1,10 +1,10 @@
-import { LIMITS } from '../../../core/limits.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../../core/errors.ts';
 import type { McpServer } from '../../../core/mcp-server-protocol.ts';
 import type { Device } from '../../device/device.ts';
 import type { Definition } from './definition.ts';
 import type { Link } from './link.ts';
-import { readListed, writeListed, type Listed, type ListedTool } from './listed.ts';
+import { readListed, serverFolder, writeListed, type Listed, type ListedTool } from '../../device/mcp-listings.ts';
 import type { CallResult } from './result.ts';
 
 export interface ServerParts {
@@ -13,6 +13,8 @@ export interface ServerParts {
   timing: { waitMs: number; retryMs: number; idleMs: number };
 }
 
+/** Between listings, for a server that announces changes without end. */
+const RELIST_MS = 1000;
 const NO_TOOLS: ListedTool[] = [];
 
 /** One server: started by the first call, closed when idle, and left alone for a while after it has failed. */
@@ -114,7 +116,7 @@ export class Server {
     const { Link } = await import('./link.ts');
     if (this.#isClosed) throw new Error(`The MCP server ${this.name} was changed or removed, so this was not done.`);
     const { device, env } = this.#parts;
-    const folder = device.path(`mcp-servers/${this.name}`);
+    const folder = serverFolder(device, this.name);
     const link = new Link({ definition: this.definition, folder, env, onToolsChanged: () => void this.#relist() });
     this.#link = link;
     try {
@@ -139,6 +141,7 @@ export class Server {
         this.#isStale = false;
         const tools = await link.list().catch((error: unknown) => Promise.reject(new Error(link.explain(error))));
         this.#keep({ tools });
+        if (this.#isStale) await sleep(RELIST_MS, undefined, { ref: false });
       }
     };
     return (this.#relisting ??= relist()

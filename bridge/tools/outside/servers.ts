@@ -6,7 +6,7 @@ import { oneLine } from '../../../core/text.ts';
 import type { Permissions } from '../../access/permissions.ts';
 import type { GrantedTool } from '../toolbox.ts';
 import type { Definition } from './definition.ts';
-import { forgetListed } from './listed.ts';
+import { forgetListed } from '../../device/mcp-listings.ts';
 import { toolName } from './names.ts';
 import { whereOf } from './secrets.ts';
 import { changeEntries, readSettings, type Setting } from './server-file.ts';

@@ -85,12 +85,13 @@ function openAddDialog(state: SettingsState): void {
     .setDesc(
       'Paste the JSON from the server’s README, with your key filled in. Its command runs at once, with your rights, so add only what you trust.',
     )
+    .setClass('vr-setting-area')
     .addTextArea(({ inputEl }) => {
       Object.assign(inputEl, {
         ariaLabel: 'JSON or address',
         placeholder: EXAMPLE,
         rows: 9,
-        cols: 44,
+        
         spellcheck: false,
       });
       inputEl.addEventListener('input', () => (typed.json = inputEl.value.trim()));

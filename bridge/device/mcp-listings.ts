@@ -1,7 +1,7 @@
-// What is known of a server while it is not running, so that no turn waits to learn its tools.
-import { rmSync } from 'node:fs';
+// What is known of an MCP server while it is not running, so that no turn waits to learn its tools.
+import { mkdirSync, rmSync } from 'node:fs';
 import * as z from 'zod';
-import type { Device } from '../../device/device.ts';
+import type { Device } from './device.ts';
 
 const listedTool = z.object({
   /** The server's own name for it. */
@@ -9,6 +9,7 @@ const listedTool = z.object({
   title: z.string(),
   description: z.string(),
   readOnly: z.boolean(),
+  destructive: z.boolean(),
   input: z.record(z.string(), z.unknown()),
 });
 export type ListedTool = z.infer<typeof listedTool>;
@@ -18,6 +19,13 @@ const listed = z.object({ tools: z.array(listedTool).optional(), problem: z.stri
 export type Listed = z.infer<typeof listed>;
 
 const fileOf = (identity: string) => `mcp-servers/${identity}.json`;
+
+/** For a server's program to run in. What it leaves there is kept. */
+export function serverFolder(device: Device, name: string): string {
+  const folder = device.path(`mcp-servers/${name}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
 
 export function readListed(device: Device, identity: string): Listed {
   return device.readDerived(fileOf(identity), listed) ?? {};
