@@ -2,11 +2,11 @@ import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promi
 import * as acp from '@agentclientprotocol/sdk';
 import { LIMITS } from '../../../core/limits.ts';
 import type { TurnOutcome, TurnRequest } from '../harness.ts';
-import type { AgentProcess } from './agent-process.ts';
+import type { AgentProcess, Link } from './agent-process.ts';
 import type { Recipe, Setting } from './recipe.ts';
 import { mcpServerOf, modelChoice, promptBlocks } from './session.ts';
 import type { Pass, ToolServer } from './tool-server.ts';
-import { type Circumstances, departure, type Ending, failed, refusal } from './trouble.ts';
+import { type Ending, failed, troubleOf } from './trouble.ts';
 import { TurnTools } from './turn-tools.ts';
 import { Updates } from './updates.ts';
 
@@ -14,9 +14,8 @@ const { session: SESSION } = acp.methods.agent;
 /** Calls past the limit are refused, with advice to answer. After this many of them the turn is ended. */
 const REFUSED_CALLS = 10;
 
-export interface TurnParts {
+export interface TurnParts extends Link {
   running: AgentProcess;
-  capabilities: acp.AgentCapabilities;
   recipe: Recipe;
   setting: Setting;
   server: ToolServer;
@@ -78,11 +77,11 @@ export class AcpTurn {
 
   /** Closes the session after `run`. A process that does not let go of it in time is ended. */
   async tidy(): Promise<void> {
-    const { running, capabilities, timing } = this.#parts;
+    const { running, agent, capabilities, timing } = this.#parts;
     const close = async () => {
       await this.#conversation;
       if (!this.#sessionId || !capabilities.sessionCapabilities?.close) return true;
-      await running.agent.request(SESSION.close, { sessionId: this.#sessionId });
+      await agent.request(SESSION.close, { sessionId: this.#sessionId });
       running.sessions--;
       return true;
     };
@@ -91,20 +90,19 @@ export class AcpTurn {
   }
 
   async #converse(): Promise<Ending> {
-    const { running, capabilities, recipe, setting, server } = this.#parts;
+    const { running, agent, capabilities, recipe, setting, server } = this.#parts;
     const { meta, modeId, hasSystem } = recipe.session(setting);
     if (setting.tools.length > 0) this.#pass = await server.admit(this.#tools);
     if (this.#cutAs) this.#pass?.revoke();
     const mcpServers = this.#pass ? [mcpServerOf(this.#pass, capabilities)] : [];
     running.sessions++;
-    const session = await running.agent.request(SESSION.new, { cwd: setting.cwd, mcpServers, _meta: meta });
+    const session = await agent.request(SESSION.new, { cwd: setting.cwd, mcpServers, _meta: meta });
     const { sessionId } = session;
     this.#sessionId = sessionId;
-    if (modeId && modeId !== session.modes?.currentModeId)
-      await running.agent.request(SESSION.setMode, { sessionId, modeId });
+    if (modeId && modeId !== session.modes?.currentModeId) await agent.request(SESSION.setMode, { sessionId, modeId });
     // The known programs get theirs from their recipe.
     if (setting.model && !setting.program.recipe)
-      await running.agent.request(SESSION.setConfigOption, modelChoice(session, setting.model));
+      await agent.request(SESSION.setConfigOption, modelChoice(session, setting.model));
     if (this.#cutAs) return this.#cutAs;
 
     running.listener = {
@@ -117,7 +115,7 @@ export class AcpTurn {
     };
     const prompt = promptBlocks(this.#request.prompt, hasSystem, capabilities);
     // Updates that came just before the answer are still on their way to the listener.
-    const response = await running.agent.request(SESSION.prompt, { sessionId, prompt }).finally(nextTick);
+    const response = await agent.request(SESSION.prompt, { sessionId, prompt }).finally(nextTick);
     // Claude Code works out a price under a subscription too.
     this.#updates.end(response, setting.program.recipe !== 'claude' || !!running.env.ANTHROPIC_API_KEY);
     return this.#ending(response);
@@ -131,16 +129,14 @@ export class AcpTurn {
     return failed(`${name} gave up before it had finished. Retry, or ask for less at a time.`);
   }
 
-  async #trouble(error: unknown): Promise<Ending> {
+  #trouble(error: unknown): Promise<Ending> {
     const { running, recipe, setting } = this.#parts;
-    const about: Circumstances = {
+    return troubleOf(error, running, {
       program: setting.program,
       signIn: recipe.signIn(setting),
-      secrets: [...running.secrets, ...(this.#pass ? [this.#pass.token] : [])],
+      secrets: this.#pass ? [this.#pass.token] : [],
       resetsAt: this.#updates.resetsAt,
-    };
-    if (error instanceof acp.RequestError || running.isAlive) return refusal(error, about);
-    return departure(await running.gone, running.errors, true, about);
+    });
   }
 
   #allows(request: acp.RequestPermissionRequest): boolean {
@@ -161,7 +157,8 @@ export class AcpTurn {
   #end(ending: Ending): void {
     this.#cutAs ??= ending;
     this.#cut.abort();
-    const { agent, listener } = this.#parts.running;
+    const { agent, running } = this.#parts;
+    const { listener } = running;
     if (listener) agent.notify(SESSION.cancel, { sessionId: listener.sessionId }).catch(() => undefined);
   }
 }

@@ -12,7 +12,7 @@ import { awaitStart } from './starting.ts';
 import { ToolServer } from './tool-server.ts';
 
 const TIMING = {
-  startMs: 60_000,
+  startMs: 120_000,
   downloadMs: 20 * 60_000,
   /** How long a program may report nothing, while none of our tools is running. */
   stallMs: 5 * 60_000,
@@ -46,11 +46,11 @@ export function createAcpHarness(options: AcpOptions): Harness & { close(): Prom
     const wanted = { program, env, home, model: request.model, system: request.prompt.system, tools };
     // A program may keep a server from an earlier session, so a turn without tools never follows one with them.
     const key = JSON.stringify([tools.length > 0, recipe.fixed(wanted)]);
-    const running = await pool.take(key, () => AgentProcess.start(recipe, wanted));
+    const running = await pool.take(key, () => new AgentProcess(recipe, wanted));
     const setting = { ...wanted, ...running.folders };
 
     const wasCold = !running.isReady;
-    const about = { program, signIn: recipe.signIn(setting), secrets: running.secrets };
+    const about = { program, signIn: recipe.signIn(setting), secrets: [] };
     const started = await awaitStart(running, about, timing, request.signal, (text) => {
       request.onProgress({ type: 'activity', text });
       onStarting?.(text);

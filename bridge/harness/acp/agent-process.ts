@@ -2,10 +2,16 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as acp from '@agentclientprotocol/sdk';
 import { VERSION } from '../../../core/version.ts';
-import { type Exit, ProcessTree } from './process-tree.ts';
+import { ProcessTree } from './process-tree.ts';
 import type { Recipe, Setting } from './recipe.ts';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i;
+
+/** A program that has answered. */
+export interface Link {
+  agent: acp.ClientContext;
+  capabilities: acp.AgentCapabilities;
+}
 
 /** The turn that a process is serving. */
 export interface Listener {
@@ -20,80 +26,59 @@ export interface Listener {
  */
 export class AgentProcess {
   readonly folders: Pick<Setting, 'home' | 'scratch' | 'cwd'>;
-  /** Rejects when the program does not speak our version of ACP. */
-  readonly ready: Promise<acp.AgentCapabilities>;
-  /** Settles when it is no longer of use, with how it exited if it did so by itself. */
-  readonly gone: Promise<Exit>;
-  readonly env: NodeJS.ProcessEnv;
+  /** Rejects when the recipe refuses, or the program exits or does not speak our version of ACP. */
+  readonly ready: Promise<Link>;
   readonly startedAt = Date.now();
+  /** Undefined until the recipe has been applied. */
+  tree: ProcessTree | undefined;
+  env: NodeJS.ProcessEnv;
   listener: Listener | undefined;
   isReady = false;
   /** Sessions that it still holds. */
   sessions = 0;
-  readonly #tree: ProcessTree;
-  readonly #connection: acp.ClientConnection;
+  readonly #folder: string;
+  readonly #ending = new AbortController();
+  #connection: acp.ClientConnection | undefined;
 
-  static async start(recipe: Recipe, setting: Omit<Setting, 'scratch' | 'cwd'>): Promise<AgentProcess> {
+  constructor(recipe: Recipe, setting: Omit<Setting, 'scratch' | 'cwd'>) {
     fs.mkdirSync(setting.home, { recursive: true, mode: 0o700 });
-    const folder = fs.mkdtempSync(join(dirname(setting.home), 'run-'));
-    const folders = { home: setting.home, scratch: join(folder, 'scratch'), cwd: join(folder, 'empty') };
-    try {
-      fs.mkdirSync(folders.scratch);
-      fs.mkdirSync(folders.cwd);
-      const { command, args, env } = await recipe.launch({ ...setting, ...folders });
-      const own = { ...env, ...unproxied(env), PWD: folders.cwd };
-      return new AgentProcess(new ProcessTree({ command, args, env: own }, folders.cwd, folder), folders, own);
-    } catch (error) {
-      fs.rmSync(folder, { recursive: true, force: true });
-      throw error;
-    }
-  }
-
-  private constructor(tree: ProcessTree, folders: AgentProcess['folders'], env: NodeJS.ProcessEnv) {
-    this.#tree = tree;
-    this.folders = folders;
-    this.env = env;
-    const { session } = acp.methods.client;
-    const listenerOf = (sessionId: string) => (this.listener?.sessionId === sessionId ? this.listener : undefined);
-    this.#connection = acp
-      .client({ name: 'vaultroom' })
-      .onNotification(session.update, ({ params }) => listenerOf(params.sessionId)?.update(params.update))
-      .onRequest(session.requestPermission, ({ params }) => {
-        // Never "always": the program would remember it past this turn.
-        const wanted = listenerOf(params.sessionId)?.allows(params) ? 'allow_once' : 'reject_once';
-        const optionId = params.options.find(({ kind }) => kind === wanted)?.optionId;
-        return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
-      })
-      .connect(acp.ndJsonStream(tree.input, tree.output));
-    this.gone = tree.exited;
-    void Promise.race([tree.exited, this.#connection.closed]).then(() => this.end());
-    this.ready = this.#initialize();
+    this.#folder = fs.mkdtempSync(join(dirname(setting.home), 'run-'));
+    this.folders = { home: setting.home, scratch: join(this.#folder, 'scratch'), cwd: join(this.#folder, 'empty') };
+    this.env = setting.env;
+    this.ready = this.#start(recipe, { ...setting, ...this.folders, signal: this.#ending.signal });
     this.ready.catch(() => this.end());
   }
 
-  get agent(): acp.ClientContext {
-    return this.#connection.agent;
+  /** Aborts when it is no longer of use. */
+  get ending(): AbortSignal {
+    return this.#ending.signal;
   }
 
   get isAlive(): boolean {
-    return !this.#connection.signal.aborted;
-  }
-
-  get errors(): string {
-    return this.#tree.errors;
+    return !this.ending.aborted && !this.#connection?.signal.aborted;
   }
 
   get secrets(): string[] {
     return Object.entries(this.env).flatMap(([name, value]) => (value && SECRET_NAME.test(name) ? value : []));
   }
 
-  end(): Promise<void> {
-    this.#connection.close();
-    return this.#tree.end();
+  async end(): Promise<void> {
+    this.#ending.abort();
+    this.#connection?.close();
+    await this.tree?.end();
+    await fs.promises.rm(this.#folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
   }
 
-  async #initialize(): Promise<acp.AgentCapabilities> {
-    const { protocolVersion, agentCapabilities } = await this.agent.request(acp.methods.agent.initialize, {
+  async #start(recipe: Recipe, setting: Setting): Promise<Link> {
+    fs.mkdirSync(setting.scratch);
+    fs.mkdirSync(setting.cwd);
+    const launch = await recipe.launch(setting);
+    this.ending.throwIfAborted();
+    this.env = launch.env;
+    const tree = (this.tree = new ProcessTree(launch, setting.cwd, this.#folder));
+    const { agent, closed } = (this.#connection = this.#connect(tree));
+    void Promise.race([tree.exited, closed]).then(() => this.end());
+    const { protocolVersion, agentCapabilities } = await agent.request(acp.methods.agent.initialize, {
       protocolVersion: acp.PROTOCOL_VERSION,
       clientInfo: { name: 'vaultroom', version: VERSION },
       clientCapabilities: { fs: { readTextFile: false, writeTextFile: false }, terminal: false },
@@ -104,13 +89,21 @@ export class AgentProcess {
         `it speaks version ${protocolVersion} of ACP, and Vaultroom version ${acp.PROTOCOL_VERSION}`,
       );
     this.isReady = true;
-    return agentCapabilities ?? {};
+    return { agent, capabilities: agentCapabilities ?? {} };
   }
-}
 
-/** A proxy cannot reach the room's tools, and must not see their token. */
-function unproxied(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const given = env.no_proxy ?? env.NO_PROXY;
-  const hosts = given === '*' ? given : [given, '127.0.0.1'].filter(Boolean).join(',');
-  return { NO_PROXY: hosts, no_proxy: hosts };
+  #connect({ input, output }: ProcessTree): acp.ClientConnection {
+    const { session } = acp.methods.client;
+    const listenerOf = (sessionId: string) => (this.listener?.sessionId === sessionId ? this.listener : undefined);
+    return acp
+      .client({ name: 'vaultroom' })
+      .onNotification(session.update, ({ params }) => listenerOf(params.sessionId)?.update(params.update))
+      .onRequest(session.requestPermission, ({ params }) => {
+        // Never "always": the program would remember it past this turn.
+        const wanted = listenerOf(params.sessionId)?.allows(params) ? 'allow_once' : 'reject_once';
+        const optionId = params.options.find(({ kind }) => kind === wanted)?.optionId;
+        return { outcome: optionId === undefined ? { outcome: 'cancelled' } : { outcome: 'selected', optionId } };
+      })
+      .connect(acp.ndJsonStream(input, output));
+  }
 }

@@ -1,15 +1,17 @@
 import { type Recipe, SERVER } from './recipe.ts';
+import { basicEnvironment } from './recipes/environment.ts';
 
 /** The ways in which programs put a server's name before its tool's. */
 const OUR_TOOL = new RegExp(
   `^(?:mcp[_.]{1,2})?${SERVER}(?:__|[_./:] ?)([\\w-]+)$|^([\\w-]+) \\(${SERVER} MCP Server\\)$`,
 );
 
-/** For a program that was added by its command. Nothing is known of it, so its own tools stay on. */
+/** For a program that was added by its command. Nothing is known of it, so its own tools stay on.
+ * It gets none of the bridge's keys, and signs in by itself. */
 export const PLAIN: Recipe = {
   fixed: () => null,
-  launch: ({ program: { command, args, path }, env }) =>
-    Promise.resolve({ command, args, env: { ...env, ...(path && { PATH: path }) } }),
+  launch: (setting) =>
+    Promise.resolve({ command: setting.program.command, args: setting.program.args, env: basicEnvironment(setting) }),
   session: () => ({ hasSystem: false }),
   allows({ toolCall }, call) {
     const { title, kind } = { ...call, ...toolCall };

@@ -17,16 +17,16 @@ export class Pool {
     this.#idleMs = idleMs;
   }
 
-  async take(key: string, start: () => Promise<AgentProcess>): Promise<AgentProcess> {
+  async take(key: string, start: () => AgentProcess): Promise<AgentProcess> {
     for (const [warm, idle] of [...this.#idle].reverse()) {
       if (idle.key !== key || !this.#wake(warm)) continue;
       await idle.tidied;
       if (warm.isAlive) return warm;
     }
-    const started = await start();
+    if (this.#isClosed) throw new Error('The harness was closed. Retry.');
+    const started = start();
     this.#all.add(started);
-    void started.gone.then(() => this.discard(started));
-    if (this.#isClosed) await this.discard(started);
+    started.ending.addEventListener('abort', () => void this.discard(started));
     return started;
   }
 

@@ -1,5 +1,4 @@
 import { type ChildProcess, spawn as spawnPlainly } from 'node:child_process';
-import { rm } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { Writable } from 'node:stream';
 import spawn from 'cross-spawn';
@@ -29,7 +28,7 @@ export interface Exit {
   how: string;
 }
 
-/** A program with all that it starts, and a folder that lasts as long. It does not keep the bridge from exiting. */
+/** A program with all that it starts. It does not keep the bridge from exiting, and neither it nor `folder` outlasts it. */
 export class ProcessTree {
   readonly input: WritableStream<Uint8Array>;
   readonly output: ReadableStream<Uint8Array>;
@@ -38,7 +37,6 @@ export class ProcessTree {
   errors = '';
   readonly #child: ChildProcess;
   readonly #warden: ChildProcess | undefined;
-  readonly #folder: string;
   #ended: Promise<void> | undefined;
 
   constructor({ command, args, env }: Launch, cwd: string, folder: string) {
@@ -46,7 +44,6 @@ export class ProcessTree {
     const { stdin, stdout, stderr } = child;
     if (!stdin || !stdout || !stderr) throw new Error(`${command} could not be started: too many files are open.`);
     this.#child = child;
-    this.#folder = folder;
     this.exited = new Promise((resolve) => {
       child.on('error', (error) => resolve({ error, how: error.message }));
       child.on('close', (code, signal) => resolve({ how: signal ?? `code ${code}` }));
@@ -92,7 +89,6 @@ export class ProcessTree {
     this.#warden?.stdin?.end();
     if (this.#warden) await over(this.#warden);
     child.kill('SIGKILL');
-    await rm(this.#folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
   }
 }
 

@@ -28,6 +28,8 @@ export interface Setting {
   system: string;
   /** The names of the turn's tools. */
   tools: string[];
+  /** Aborts when the process is no longer wanted. What `launch` runs ends with it. */
+  signal?: AbortSignal;
 }
 
 export interface Recipe {

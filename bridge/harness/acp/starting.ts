@@ -1,10 +1,9 @@
 import { basename } from 'node:path';
-import { type AgentCapabilities, RequestError } from '@agentclientprotocol/sdk';
-import type { AgentProcess } from './agent-process.ts';
-import { type Circumstances, departure, type Ending, failed, refusal } from './trouble.ts';
+import type { AgentProcess, Link } from './agent-process.ts';
+import { type Circumstances, type Ending, failed, troubleOf } from './trouble.ts';
 
 const TICK_MS = 1000;
-/** A start through npx that takes longer than this is fetching the package. */
+/** A start through npx that takes longer than this may be fetching the package. */
 const CACHED_START_MS = 5000;
 
 export interface StartTiming {
@@ -20,8 +19,8 @@ export async function awaitStart(
   { startMs, downloadMs }: StartTiming,
   signal: AbortSignal,
   show: (text: string) => void,
-): Promise<{ capabilities: AgentCapabilities } | Ending> {
-  if (running.isReady) return { capabilities: await running.ready };
+): Promise<Link | Ending> {
+  if (running.isReady) return running.ready;
   const { name, command } = about.program;
   const mayDownload = /^(npx|bunx|pnpx|uvx)\b/i.test(basename(command));
   const limitMs = mayDownload ? downloadMs : startMs;
@@ -31,20 +30,15 @@ export async function awaitStart(
     if (ms >= limitMs) {
       const check = mayDownload ? 'the network' : 'that its command speaks ACP and asks nothing in a terminal';
       giveUp(failed(`${name} was not ready after ${Math.round(limitMs / 1000)} seconds. Check ${check}, then retry.`));
-    } else if (mayDownload && ms > CACHED_START_MS) show(`Downloading ${name}, once only (${Math.round(ms / 1000)} s)`);
+    } else if (mayDownload && ms > CACHED_START_MS)
+      show(`Starting ${name}, which is downloaded the first time (${Math.round(ms / 1000)} s)`);
   };
   const stop = () => giveUp({ end: 'stopped' });
   const timer = setInterval(tick, Math.min(TICK_MS, limitMs));
   signal.addEventListener('abort', stop);
   if (signal.aborted) stop();
   show(`Starting ${name}`);
-  const ready = running.ready.then(
-    (capabilities) => ({ capabilities }),
-    async (error: unknown) =>
-      error instanceof RequestError
-        ? refusal(error, about)
-        : departure(await running.gone, running.errors, false, about),
-  );
+  const ready = running.ready.catch((error: unknown) => troubleOf(error, running, about));
   try {
     return await Promise.race([ready, gaveUp]);
   } finally {

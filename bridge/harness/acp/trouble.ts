@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { messageOf } from '../../../core/errors.ts';
 import type { TurnOutcome } from '../harness.ts';
 import { quotable } from '../quotable.ts';
+import type { AgentProcess } from './agent-process.ts';
 import type { Exit } from './process-tree.ts';
 import type { Program } from './recipe.ts';
 import { resetTime } from './reset-time.ts';
@@ -14,6 +15,7 @@ export type Ending = Pick<TurnOutcome, 'end' | 'failure' | 'notBefore'>;
 export interface Circumstances {
   program: Program;
   signIn: string;
+  /** Besides those in its environment. */
   secrets: string[];
   resetsAt?: number | undefined;
 }
@@ -32,8 +34,17 @@ export function failed(failure: string): Ending {
   return { end: 'failed', failure };
 }
 
-/** The program answered with an error. */
-export function refusal(error: unknown, { program: { name }, signIn, secrets, resetsAt }: Circumstances): Ending {
+/** Why a request to the program threw `error`. */
+export async function troubleOf(error: unknown, running: AgentProcess, given: Circumstances): Promise<Ending> {
+  const { tree, isAlive, isReady } = running;
+  const about = { ...given, secrets: [...running.secrets, ...given.secrets] };
+  // The recipe's own words.
+  if (!tree) return failed(messageOf(error));
+  if (isAlive || error instanceof RequestError) return refusal(error, about);
+  return departure(await tree.exited, tree.errors, isReady, about);
+}
+
+function refusal(error: unknown, { program: { name }, signIn, secrets, resetsAt }: Circumstances): Ending {
   const { code, data } = error instanceof RequestError ? error : { code: 0, data: undefined };
   const inner = details.safeParse(data).data;
   const words = inner?.message ?? inner?.details ?? messageOf(error).replace(/^Internal error: /, '');
@@ -56,7 +67,7 @@ export function refusal(error: unknown, { program: { name }, signIn, secrets, re
 }
 
 /** The program's process ended. `errors` is the end of its standard error. */
-export function departure({ error, how }: Exit, errors: string, wasReady: boolean, about: Circumstances): Ending {
+function departure({ error, how }: Exit, errors: string, wasReady: boolean, about: Circumstances): Ending {
   const { name, command } = about.program;
   if (error?.code === 'ENOENT')
     return failed(`${name} could not be started: ${command} was not found. Install it, then turn it on again.`);
