@@ -37,6 +37,8 @@ const roomState = z.object({
   /** Why no agent may work just now. */
   paused: z.string().optional(),
   agents: z.array(z.object({ id: z.string(), name: z.string(), role: z.string() })),
+  /** The ids of the agents that name a model, or a harness other than Pi. */
+  selfSufficient: z.array(z.string()).optional(),
   /** This device's person, once they have set a name. */
   person: z.string().optional(),
   channels: z.array(channelState),
