@@ -16,6 +16,10 @@ export class Reply {
     return this.#earlier + this.#latest;
   }
 
+  get latest(): string {
+    return this.#latest;
+  }
+
   get usage(): Usage | undefined {
     const { input, output, cacheRead, cacheWrite, cost } = this.#used;
     if (input + output + cacheRead + cacheWrite === 0) return undefined;

@@ -1,5 +1,6 @@
 import { setImmediate as nextTick, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
+import { messageOf } from '../../../core/errors.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import type { TurnOutcome, TurnRequest } from '../harness.ts';
 import type { AgentProcess, Link } from './agent-process.ts';
@@ -44,6 +45,7 @@ export class AcpTurn {
       (progress) => request.onProgress(progress),
       // A known program has no tools but ours.
       (call) => !!parts.setting.program.recipe || this.#allows({ sessionId: '', toolCall: call, options: [] }),
+      parts.setting.program.recipe === 'codex',
     );
     this.#tools = new TurnTools(request.tools, (phase) => this.#onCall(phase));
   }
@@ -118,6 +120,7 @@ export class AcpTurn {
     const response = await agent.request(SESSION.prompt, { sessionId, prompt }).finally(nextTick);
     // Claude Code works out a price under a subscription too.
     this.#updates.end(response, setting.program.recipe !== 'claude' || !!running.env.ANTHROPIC_API_KEY);
+    if (this.#updates.complaint) throw new acp.RequestError(0, this.#updates.complaint);
     return this.#ending(response);
   }
 
@@ -131,6 +134,9 @@ export class AcpTurn {
 
   #trouble(error: unknown): Promise<Ending> {
     const { running, recipe, setting } = this.#parts;
+    const { reply } = this.#updates;
+    // Claude Code first sends an error as the model's text, where a key in it would not be hidden.
+    if (messageOf(error).includes(reply.latest.trim())) reply.rewind();
     return troubleOf(error, running, {
       program: setting.program,
       signIn: recipe.signIn(setting),

@@ -15,6 +15,7 @@ const withUsage = z.object({
     thoughtTokens: count,
   }),
 });
+const REMARK = /^(Warning: |Config warning: |\*Context compacted)/;
 const claudeLimit = z.object({ status: z.literal('rejected'), resetsAt: z.number() });
 
 /** What a session reports during a turn, made into the reply, its progress and its usage. */
@@ -23,14 +24,25 @@ export class Updates {
   readonly calls = new Map<string, acp.ToolCallUpdate>();
   /** When a usage limit ends, where the program said so in figures. */
   resetsAt: number | undefined;
+  /** An error that the program reported as text, if no more of the reply came after it. */
+  complaint: string | undefined;
+  readonly #marksReply: boolean;
   readonly #report: (progress: Progress) => void;
   readonly #isOurs: (call: acp.ToolCallUpdate) => boolean;
   #messageId: string | undefined;
   #isThinking = false;
   #cost = 0;
 
-  /** The room reports calls of its own tools itself. */
-  constructor(report: (progress: Progress) => void, isOurs: (call: acp.ToolCallUpdate) => boolean) {
+  /**
+   * The room reports calls of its own tools itself. `marksReply`: the model's text carries a message id, and text
+   * without one is the program's own warning or error, as with Codex.
+   */
+  constructor(
+    report: (progress: Progress) => void,
+    isOurs: (call: acp.ToolCallUpdate) => boolean,
+    marksReply: boolean,
+  ) {
+    this.#marksReply = marksReply;
     this.reply = new Reply(report);
     this.#report = report;
     this.#isOurs = isOurs;
@@ -39,10 +51,7 @@ export class Updates {
   add(update: acp.SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        if (update.messageId && update.messageId !== this.#messageId) this.reply.startMessage();
-        this.#messageId = update.messageId ?? undefined;
-        this.#isThinking = false;
-        if (update.content.type === 'text') this.reply.add(update.content.text);
+        if (update.content.type === 'text') this.#addText(update.content.text, update.messageId ?? undefined);
         break;
       case 'agent_thought_chunk':
         if (!this.#isThinking) this.#report({ type: 'activity', text: 'Thinking' });
@@ -65,6 +74,18 @@ export class Updates {
       }
       default:
     }
+  }
+
+  #addText(text: string, messageId: string | undefined): void {
+    if (this.#marksReply && !messageId) {
+      if (!REMARK.test(text)) this.complaint = text.trim();
+      return;
+    }
+    if (messageId && messageId !== this.#messageId) this.reply.startMessage();
+    this.#messageId = messageId;
+    this.#isThinking = false;
+    this.complaint = undefined;
+    this.reply.add(text);
   }
 
   /** `isBilled`: whether the cost that the program worked out is money that the person pays. */

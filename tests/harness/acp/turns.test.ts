@@ -139,6 +139,12 @@ describe('a refusal', () => {
     expect(failure).toContain('(Bad gateway for (hidden) at https://host.test)');
   });
 
+  test('that was first sent as text is taken out of the reply', async () => {
+    const error = 'API Error: 400 sk-dummy';
+    const outcome = await scripted().run(step('say', error) + step('fail', { message: `Internal error: ${error}` }));
+    expect(outcome).toMatchObject({ text: '', failure: expect.stringContaining('(API Error: 400 (hidden))') });
+  });
+
   const now = new Date(2027, 0, 4, 12).getTime();
   test.each([
     ['Your quota will reset after 2h5m3s.', now + 7_503_000],
