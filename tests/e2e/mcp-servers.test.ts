@@ -10,7 +10,8 @@ import { openPlugin } from '../support/obsidian.ts';
 
 const ADA = { 'Vaultroom/Agents/analyst.md': '---\nid: analyst\nname: Ada\nrole: Sums\n---\n' };
 const pasted = (definition, name = 'demo') => JSON.stringify({ mcpServers: { [name]: definition } });
-const add = (vault, definition) => vault.json(['servers', 'add', '--agent', 'assistant'], { input: pasted(definition) });
+const add = (vault, definition) =>
+  vault.json(['servers', 'add', '--agent', 'assistant'], { input: pasted(definition) });
 const toolsOf = ({ body }) => body.tools.map((tool) => tool.function.name);
 
 /** A running bridge whose assistant has the server `demo`. */
@@ -34,7 +35,8 @@ describe('MCP servers', () => {
   test('a pasted server’s tools are on a shelf in a turn, and its key is in no output, request or note', async () => {
     const steps = [
       ({ body }) => {
-        const { enum: kinds } = body.tools.find((tool) => tool.function.name === 'more_tools').function.parameters.properties.kind;
+        const { enum: kinds } = body.tools.find((tool) => tool.function.name === 'more_tools').function.parameters
+          .properties.kind;
         return { name: 'more_tools', args: { kind: kinds.find((kind) => kind.startsWith('demo: echo, send')) } };
       },
       ...['echo', 'place', 'fail', 'send'].map((name) => () => ({ name: `demo__${name}`, args: { text: 'Hello' } })),
@@ -99,7 +101,9 @@ describe('MCP servers', () => {
       const isParent = JSON.stringify(body.tools).includes('search_room');
       if (toolResults.length > 0 || prompt.includes('Child done')) return isParent ? 'Parent done.' : 'Child done.';
       const task = { name: 'scheduler__task', args: { task: 'Echo', tools: ['demo__echo'] } };
-      return { tools: isParent ? [task] : ['echo', 'place'].map((name) => ({ name: `demo__${name}`, args: { text: 'Hi' } })) };
+      return {
+        tools: isParent ? [task] : ['echo', 'place'].map((name) => ({ name: `demo__${name}`, args: { text: 'Hi' } })),
+      };
     });
     const { vault, request, ask, call } = await served(programServer().definition, model.env);
     await ask('@assistant go');
@@ -154,7 +158,9 @@ describe('MCP servers', () => {
     server.sessions.clear();
     expect((await call('echo', { text: 'Again' })).text).toContain('Again');
 
-    const wrong = await vault.run(['servers', 'add', 'other', server.url, '--header', 'Authorization'], { input: 'Bearer not-this' });
+    const wrong = await vault.run(['servers', 'add', 'other', server.url, '--header', 'Authorization'], {
+      input: 'Bearer not-this',
+    });
     expect(wrong).toMatchObject({ code: 1, stderr: expect.stringContaining('HTTP 401. Check the key') });
     expect(wrong.stdout + wrong.stderr).not.toContain('not-this');
 
@@ -185,7 +191,10 @@ describe('MCP servers', () => {
   test.skipIf(!CHROMIUM)('Settings adds a server, shows its state and tools, grants and removes it', async () => {
     const vault = await makeVault(ADA);
     await vault.serve();
-    const { page } = await openPlugin(vault.folder, { scripts: ['settings-window.ts'], stored: { 'vaultroom:nodePath': '/nowhere/node' } });
+    const { page } = await openPlugin(vault.folder, {
+      scripts: ['settings-window.ts'],
+      stored: { 'vaultroom:nodePath': '/nowhere/node' },
+    });
     await page.evaluate(() => window.openSettings());
     const [tab, modal] = [page.locator('#settings'), page.locator('.modal')];
     await button(tab, 'MCP servers').click();

@@ -37,10 +37,17 @@ export function testServer(record, { mood = '', key = '' } = {}) {
     const all = Object.keys(tools).map((name) => ({
       name,
       description: `Does ${name}.`,
-      inputSchema: { type: 'object', properties: { text: { $ref: '#/$defs/text' } }, $defs: { text: { type: 'string' } } },
+      inputSchema: {
+        type: 'object',
+        properties: { text: { $ref: '#/$defs/text' } },
+        $defs: { text: { type: 'string' } },
+      },
       annotations: name === 'send' || mood === 'changed' ? undefined : { readOnlyHint: true },
     }));
-    return { tools: [...all.slice(from, from + 4), { odd: true }], nextCursor: from + 4 < all.length ? `${from + 4}` : undefined };
+    return {
+      tools: [...all.slice(from, from + 4), { odd: true }],
+      nextCursor: from + 4 < all.length ? `${from + 4}` : undefined,
+    };
   });
   server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => tools[params.name](params.arguments, extra));
   return server;

@@ -17,12 +17,19 @@ async function open(server, timing = {}, more = {}) {
   const device = new Device(scratchFolder(), process.env);
   const permissions = new Permissions({ device, publish() {}, isReachable: true });
   const start = () => {
-    const servers = new McpServers({ device, env: process.env, permissions }, { waitMs: 30_000, retryMs: 60_000, idleMs: 60_000, ...timing });
+    const servers = new McpServers(
+      { device, env: process.env, permissions },
+      { waitMs: 30_000, retryMs: 60_000, idleMs: 60_000, ...timing },
+    );
     onTestFinished(() => servers.close());
     const begun = [];
     const turn = { message: { id: 'm' }, begins: (_text, changes) => begun.push(changes) };
     const context = { gate: { agent: AGENT }, conversation: { id: 'general' }, turn, again() {} };
-    const call = (tool) => servers.toolsFor(AGENT).find(({ name }) => name === `demo__${tool}`).run({ text: 'Hi' }, context);
+    const call = (tool) =>
+      servers
+        .toolsFor(AGENT)
+        .find(({ name }) => name === `demo__${tool}`)
+        .run({ text: 'Hi' }, context);
     return { servers, call, begun };
   };
   const first = start();
@@ -105,7 +112,12 @@ describe('a server’s life', () => {
 
 describe('pasted JSON', () => {
   const entry = '"My_Server": {"command": "npx", "env": {"PORT": 80}}';
-  test.each([`{"mcpServers": {${entry}}}`, `{"mcp": {"servers": {${entry}}}}`, `\uFEFF${entry},\r\n`, `\`\`\`json\n{${entry}, "off": {"disabled": true}}\n\`\`\``])('%j', (json) => {
+  test.each([
+    `{"mcpServers": {${entry}}}`,
+    `{"mcp": {"servers": {${entry}}}}`,
+    `\uFEFF${entry},\r\n`,
+    `\`\`\`json\n{${entry}, "off": {"disabled": true}}\n\`\`\``,
+  ])('%j', (json) => {
     expect(parsePasted(json)).toEqual([['my-server', { command: 'npx', args: [], env: { PORT: '80' } }]]);
   });
 
@@ -139,25 +151,37 @@ test.each([
   { url: `https://example.com/mcp?apiKey=${KEY}` },
 ])('a key in %j is hidden', (given) => {
   const definition = parseDefinition('a', given);
-  expect([whereOf(definition), hideInFailure(definition, KEY), hideInResult(definition, KEY)].join()).not.toContain(KEY);
+  expect([whereOf(definition), hideInFailure(definition, KEY), hideInResult(definition, KEY)].join()).not.toContain(
+    KEY,
+  );
 });
 
 test('odd schemas become plain objects', () => {
   const text = { type: 'string' };
-  for (const odd of [undefined, true, [], { type: 'string' }]) expect(plainSchema(odd)).toEqual({ type: 'object', properties: {} });
-  expect(plainSchema({ oneOf: [{ properties: { a: text }, required: ['a'] }, { properties: { b: text } }] })).toEqual({ type: 'object', properties: { a: text, b: text } });
+  for (const odd of [undefined, true, [], { type: 'string' }])
+    expect(plainSchema(odd)).toEqual({ type: 'object', properties: {} });
+  expect(plainSchema({ oneOf: [{ properties: { a: text }, required: ['a'] }, { properties: { b: text } }] })).toEqual({
+    type: 'object',
+    properties: { a: text, b: text },
+  });
   expect(
     plainSchema({
       allOf: [{ $ref: '#/$defs/node' }],
       required: ['list', 'absent'],
-      $defs: { node: { properties: { next: { $ref: '#/$defs/node' }, list: { type: 'array' }, id: { ...text, pattern: '(?P<x>' } } } },
+      $defs: {
+        node: {
+          properties: { next: { $ref: '#/$defs/node' }, list: { type: 'array' }, id: { ...text, pattern: '(?P<x>' } },
+        },
+      },
     }),
   ).toEqual({
     type: 'object',
     properties: { next: {}, list: { type: 'array', items: {} }, id: { ...text, description: '(pattern: "(?P<x>")' } },
     required: ['list'],
   });
-  const level = (at) => ({ properties: Object.fromEntries([...'abcdefgh'].map((key) => [key, { $ref: `#/$defs/${at + 1}` }])) });
+  const level = (at) => ({
+    properties: Object.fromEntries([...'abcdefgh'].map((key) => [key, { $ref: `#/$defs/${at + 1}` }])),
+  });
   const $defs = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [at, level(at)]));
   expect(JSON.stringify(plainSchema({ $ref: '#/$defs/0', $defs })).length).toBeLessThan(50_000);
 });

@@ -122,7 +122,8 @@ export class Link {
     const quote = (said: string) => oneLine(hideInFailure(this.#parts.definition, said), 500);
     const transport = this.#transport;
     if (transport instanceof ProgramTransport && transport.ending) {
-      const lines = hideInFailure(this.#parts.definition, transport.stderr).slice(-LAST_WORDS)
+      const lines = hideInFailure(this.#parts.definition, transport.stderr)
+        .slice(-LAST_WORDS)
         .split('\n')
         .map((line) => line.trim())
         .filter(Boolean);
@@ -170,7 +171,7 @@ export class Link {
       title: oneLine(hide(title ?? annotations?.title ?? name), 80),
       description: head(hide(description), LONGEST_DESCRIPTION),
       readOnly,
- destructive: !readOnly && annotations?.destructiveHint !== false,
+      destructive: !readOnly && annotations?.destructiveHint !== false,
       input: plainSchema(inputSchema),
     };
   }

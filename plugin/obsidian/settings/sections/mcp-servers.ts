@@ -91,7 +91,7 @@ function openAddDialog(state: SettingsState): void {
         ariaLabel: 'JSON or address',
         placeholder: EXAMPLE,
         rows: 9,
-        
+
         spellcheck: false,
       });
       inputEl.addEventListener('input', () => (typed.json = inputEl.value.trim()));
