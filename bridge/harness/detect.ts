@@ -6,7 +6,7 @@ import { harnessName, KNOWN_IDS, type KnownId } from '../../core/harnesses.ts';
 interface Start {
   /** What makes the program, or its adapter, speak ACP. */
   args: string[];
-  /** The versions are the newest that both run on Node 20.19 and pass the lockdown's tests. */
+  /** These versions run on Node 20.19, and are the ones that the lockdown is tested on. */
   adapter?: { program: string; version: string; megabytes: number };
 }
 

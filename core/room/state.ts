@@ -1,4 +1,5 @@
 import type { ChannelState } from '../channel-protocol.ts';
+import { PI } from '../harnesses.ts';
 import type { Channel } from '../notes.ts';
 import type { RoomState } from '../protocol.ts';
 import { VERSION } from '../version.ts';
@@ -16,6 +17,7 @@ export function roomStateOf(vault: string, config: Roster): RoomState {
     harness: config.harness,
     paused: config.paused,
     agents: config.agents.filter(works).map(({ id, name, role }) => ({ id, name, role })),
+    selfSufficient: config.agents.filter(({ model, harness = PI }) => model ?? harness !== PI).map(({ id }) => id),
     person: config.person,
     channels: config.channels.map((channel) => channelStateOf(config, channel)),
     problems: config.problems,

@@ -142,7 +142,7 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
           >
             {banners}
             {bridge && <JobBanners bridge={bridge} conversation={conversation} subagents={subagents} />}
-            {bridge && !answererOf(room) && (
+            {bridge && !answererOf(room) && channel.agents.some((id) => !room.selfSufficient?.includes(id)) && (
               <Banner tone="hint" action={{ label: 'Add a model', run: () => setDialog('model') }}>
                 With no model, you get the best passages from your notes, but no written answer.
               </Banner>
