@@ -28,11 +28,7 @@ export interface Exit {
   how: string;
 }
 
-<<<<<<< Updated upstream:bridge/harness/acp/process-tree.ts
 /** A program with all that it starts. It does not keep the bridge from exiting, and neither it nor `folder` outlasts it. */
-=======
-/** A program with all that it starts, and any folder that is to last as long. It does not keep the bridge from exiting. */
->>>>>>> Stashed changes:bridge/device/process-tree.ts
 export class ProcessTree {
   readonly input: WritableStream<Uint8Array>;
   readonly output: ReadableStream<Uint8Array>;
@@ -93,10 +89,6 @@ export class ProcessTree {
     this.#warden?.stdin?.end();
     if (this.#warden) await over(this.#warden);
     child.kill('SIGKILL');
-<<<<<<< Updated upstream:bridge/harness/acp/process-tree.ts
-=======
-    if (this.#folder) await rm(this.#folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
->>>>>>> Stashed changes:bridge/device/process-tree.ts
   }
 }
 

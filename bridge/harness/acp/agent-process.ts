@@ -2,11 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as acp from '@agentclientprotocol/sdk';
 import { VERSION } from '../../../core/version.ts';
-<<<<<<< Updated upstream
-import { ProcessTree } from './process-tree.ts';
-=======
-import { type Exit, ProcessTree } from '../../device/process-tree.ts';
->>>>>>> Stashed changes
+import { ProcessTree } from '../../device/process-tree.ts';
 import type { Recipe, Setting } from './recipe.ts';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i;

@@ -5,12 +5,8 @@ import * as z from 'zod';
 import { messageOf } from '../../../core/errors.ts';
 import type { TurnOutcome } from '../harness.ts';
 import { quotable } from '../quotable.ts';
-<<<<<<< Updated upstream
 import type { AgentProcess } from './agent-process.ts';
-import type { Exit } from './process-tree.ts';
-=======
 import type { Exit } from '../../device/process-tree.ts';
->>>>>>> Stashed changes
 import type { Program } from './recipe.ts';
 import { resetTime } from './reset-time.ts';
 
