@@ -78,12 +78,12 @@ function serverPage(state: SettingsState, server: McpServer): SettingDefinitionP
 }
 
 function openAddDialog(state: SettingsState): void {
-  const modal = new Modal(state.app).setTitle('Add an MCP server');
+  const modal = new Modal(state.app).setTitle('Add a server');
   const typed = { name: '', json: '' };
   const row = new Setting(modal.contentEl)
     .setName('JSON or address')
     .setDesc(
-      'Paste the JSON from the server’s README, with your key filled in. Its command runs at once, with your rights, so add only what you trust.',
+      'Paste the JSON from the server’s instructions, with your key filled in. Its command runs at once, with your rights, so add only what you trust.',
     )
     .setClass('vr-setting-area')
     .addTextArea(({ inputEl }) => {
