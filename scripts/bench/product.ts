@@ -65,14 +65,20 @@ export class Product {
   }
 }
 
-/** A model that answers at once, so that what is timed is ours. `sizes` are the bytes of the turns' requests. */
-export async function startInstantModel(): Promise<{ env: Record<string, string>; sizes: number[]; close(): void }> {
+/** A model that answers at once, so that what is timed is ours. `sizes` are the bytes of the turns' requests, and `latest` gives the last. */
+export async function startInstantModel(): Promise<{
+  env: Record<string, string>;
+  sizes: number[];
+  latest(): string;
+  close(): void;
+}> {
+  let latest = '';
   const sizes: number[] = [];
   const server = createServer((request, response) => {
     void text(request).then((body) => {
       if (request.method === 'GET') return void response.end(JSON.stringify({ data: [{ id: 'instant' }] }));
       const isTurn = body.includes('"tools":[{');
-      if (isTurn) sizes.push(Buffer.byteLength(body));
+      if (isTurn) sizes.push(Buffer.byteLength((latest = body)));
       // A summary as long as any may be.
       const content = isTurn ? 'Noted.' : '- Something was decided.\n'.repeat(200);
       const chunk = { choices: [{ index: 0, delta: { content }, finish_reason: 'stop' }] };
@@ -87,6 +93,7 @@ export async function startInstantModel(): Promise<{ env: Record<string, string>
   return {
     env: { VAULTROOM_MODEL: 'local/instant', VAULTROOM_BASE_URL: `http://127.0.0.1:${port}/v1` },
     sizes,
+    latest: () => latest,
     close: () => server.close().closeAllConnections(),
   };
 }

@@ -2,9 +2,10 @@
 // Builds the product, then runs one benchmark of this folder, or each that needs no data.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { installHarnesses, runIsolated } from '../harness-programs.mjs';
 
 const NEED_NO_DATA = ['search', 'mcp', 'history', 'edit', 'interfaces', 'view'];
-const ALL = [...NEED_NO_DATA, 'recall', 'meaning', 'git', 'jobs'];
+const ALL = [...NEED_NO_DATA, 'recall', 'meaning', 'git', 'jobs', 'harnesses'];
 
 const [name, ...args] = process.argv.slice(2);
 if (name !== undefined && !ALL.includes(name))
@@ -12,4 +13,7 @@ if (name !== undefined && !ALL.includes(name))
 const run = (file: string, ...given: string[]) =>
   execFileSync(process.execPath, [join(import.meta.dirname, file), ...given], { stdio: 'inherit' });
 run('../../esbuild.config.mjs');
-for (const chosen of name === undefined ? NEED_NO_DATA : [name]) run(`${chosen}.ts`, ...args);
+if (name === 'harnesses') {
+  installHarnesses();
+  runIsolated([process.execPath, join(import.meta.dirname, 'harnesses.ts'), ...args]);
+} else for (const chosen of name === undefined ? NEED_NO_DATA : [name]) run(`${chosen}.ts`, ...args);
