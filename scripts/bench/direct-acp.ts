@@ -7,7 +7,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
-import { ProcessTree } from '../../bridge/harness/acp/process-tree.ts';
+import { ProcessTree } from '../../bridge/device/process-tree.ts';
 import { SERVER, type Setting } from '../../bridge/harness/acp/recipe.ts';
 import { RECIPES } from '../../bridge/harness/acp/recipes/recipes.ts';
 import type { ToolListing } from '../../core/protocol.ts';
