@@ -1,7 +1,7 @@
 // Finds harness programs by their files. It runs none of them.
-import * as fs from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { harnessName, KNOWN_IDS, type KnownId } from '../../core/harnesses.ts';
+import { isProgram, nvmFolders } from '../device/program-files.ts';
 
 interface Start {
   /** What makes the program, or its adapter, speak ACP. */
@@ -85,28 +85,11 @@ export function locate(name: string, env: NodeJS.ProcessEnv, folders = foldersOf
   return { command, path: [...path].join(delimiter) };
 }
 
-export function isProgram(file: string): boolean {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
-  }
-}
-
 function foldersOf(env: NodeJS.ProcessEnv): string[] {
   if (env.VAULTROOM_HARNESS_PATH) return entriesOf(env.VAULTROOM_HARNESS_PATH);
   const home = env.HOME ?? env.USERPROFILE;
   const inHome = home ? [...IN_HOME.map((folder) => join(home, folder)), ...nvmFolders(home)] : [];
   return [...entriesOf(env.PATH), dirname(process.execPath), ...inHome, ...IN_SYSTEM].filter(isAbsolute);
-}
-
-/** Newest first. */
-function nvmFolders(home: string): string[] {
-  const versions = join(home, '.nvm/versions/node');
-  return (fs.existsSync(versions) ? fs.readdirSync(versions) : [])
-    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
-    .map((version) => join(versions, version, 'bin'));
 }
 
 /** A relative entry could find a program that came with the vault. */

@@ -3,8 +3,9 @@ import type { HarnessListing } from '../../core/harness-protocol.ts';
 import { harnessName, isKnown, KNOWN_IDS, PI } from '../../core/harnesses.ts';
 import type { Device } from '../device/device.ts';
 import { changeHarnessSettings, harnessSettings, type HarnessEntry } from '../device/harness-settings.ts';
+import { isProgram } from '../device/program-files.ts';
 import type { Program } from './acp/recipe.ts';
-import { detectHarnesses, isProgram, locate, startOf } from './detect.ts';
+import { detectHarnesses, locate, startOf } from './detect.ts';
 
 const OWN_ID = /^[a-z\d][a-z\d_-]{0,39}$/;
 
