@@ -7,7 +7,7 @@ import type { AgentProcess, Link } from './agent-process.ts';
 import type { Recipe, Setting } from './recipe.ts';
 import { mcpServerOf, modelChoice, promptBlocks } from './session.ts';
 import type { Pass, ToolServer } from './tool-server.ts';
-import { type Ending, failed, troubleOf } from './trouble.ts';
+import { type Circumstances, type Ending, failed, silence, troubleOf } from './trouble.ts';
 import { TurnTools } from './turn-tools.ts';
 import { Updates } from './updates.ts';
 
@@ -52,7 +52,9 @@ export class AcpTurn {
 
   async run(): Promise<TurnOutcome> {
     const { signal } = this.#request;
-    const { setting, timing } = this.#parts;
+    const { running, timing } = this.#parts;
+    // What it printed in an earlier turn may be of another channel.
+    if (running.tree) running.tree.errors = '';
     const stop = () => this.#end({ end: 'stopped' });
     const cut = new Promise<Ending>((resolve) => {
       this.#cut.signal.addEventListener('abort', () => resolve(this.#cutAs ?? { end: 'stopped' }));
@@ -61,16 +63,13 @@ export class AcpTurn {
     if (signal.aborted) stop();
     this.#stallTimer = setTimeout(() => {
       if (this.#tools.pending > 0) this.#stallTimer?.refresh();
-      else
-        this.#end(
-          failed(`${setting.program.name} stopped answering, and was timed out. The next message starts it again.`),
-        );
+      else this.#end(silence(running.tree?.errors ?? '', this.#circumstances));
     }, timing.stallMs);
 
     this.#conversation = this.#converse().catch((error: unknown) => this.#trouble(error));
     const ending = await Promise.race([cut, this.#conversation]);
     signal.removeEventListener('abort', stop);
-    this.#parts.running.listener = undefined;
+    running.listener = undefined;
     this.#pass?.revoke();
     await this.#tools.finish();
     clearTimeout(this.#stallTimer);
@@ -133,16 +132,20 @@ export class AcpTurn {
   }
 
   #trouble(error: unknown): Promise<Ending> {
-    const { running, recipe, setting } = this.#parts;
     const { reply } = this.#updates;
     // Claude Code first sends an error as the model's text, where a key in it would not be hidden.
-    if (messageOf(error).includes(reply.latest.trim())) reply.rewind();
-    return troubleOf(error, running, {
+    if (!this.#cutAs && messageOf(error).includes(reply.latest.trim())) reply.rewind();
+    return troubleOf(error, this.#parts.running, this.#circumstances);
+  }
+
+  get #circumstances(): Circumstances {
+    const { running, recipe, setting } = this.#parts;
+    return {
       program: setting.program,
       signIn: recipe.signIn(setting),
-      secrets: this.#pass ? [this.#pass.token] : [],
+      secrets: [...running.secrets, ...(this.#pass ? [this.#pass.token] : [])],
       resetsAt: this.#updates.resetsAt,
-    });
+    };
   }
 
   #allows(request: acp.RequestPermissionRequest): boolean {

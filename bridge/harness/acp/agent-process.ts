@@ -1,8 +1,7 @@
-import * as fs from 'node:fs';
-import { dirname, join } from 'node:path';
 import * as acp from '@agentclientprotocol/sdk';
 import { VERSION } from '../../../core/version.ts';
 import { ProcessTree } from '../../device/process-tree.ts';
+import { makeRunFolder, removeRunFolder } from '../../device/run-folder.ts';
 import type { Recipe, Setting } from './recipe.ts';
 
 const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL/i;
@@ -41,9 +40,9 @@ export class AgentProcess {
   #connection: acp.ClientConnection | undefined;
 
   constructor(recipe: Recipe, setting: Omit<Setting, 'scratch' | 'cwd'>) {
-    fs.mkdirSync(setting.home, { recursive: true, mode: 0o700 });
-    this.#folder = fs.mkdtempSync(join(dirname(setting.home), 'run-'));
-    this.folders = { home: setting.home, scratch: join(this.#folder, 'scratch'), cwd: join(this.#folder, 'empty') };
+    const { root, scratch, cwd } = makeRunFolder(setting.home);
+    this.#folder = root;
+    this.folders = { home: setting.home, scratch, cwd };
     this.env = setting.env;
     this.ready = this.#start(recipe, { ...setting, ...this.folders, signal: this.#ending.signal });
     this.ready.catch(() => this.end());
@@ -66,12 +65,10 @@ export class AgentProcess {
     this.#ending.abort();
     this.#connection?.close();
     await this.tree?.end();
-    await fs.promises.rm(this.#folder, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+    await removeRunFolder(this.#folder);
   }
 
   async #start(recipe: Recipe, setting: Setting): Promise<Link> {
-    fs.mkdirSync(setting.scratch);
-    fs.mkdirSync(setting.cwd);
     const launch = await recipe.launch(setting);
     this.ending.throwIfAborted();
     this.env = launch.env;

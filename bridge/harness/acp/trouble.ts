@@ -44,6 +44,15 @@ export async function troubleOf(error: unknown, running: AgentProcess, given: Ci
   return departure(await tree.exited, tree.errors, isReady, about);
 }
 
+/** The program has reported nothing for too long. Some wait out a usage limit, with at most a line in `errors`. */
+export function silence(errors: string, about: Circumstances): Ending {
+  const limit = errors.split('\n').findLast((line) => LIMITED.test(line) && !/^\s/.test(line));
+  if (limit) return refusal(limit, about);
+  return failed(
+    `${about.program.name} stopped answering, and was timed out. Check the network and its usage limit. The next message starts it again.`,
+  );
+}
+
 function refusal(error: unknown, { program: { name }, signIn, secrets, resetsAt }: Circumstances): Ending {
   const { code, data } = error instanceof RequestError ? error : { code: 0, data: undefined };
   const inner = details.safeParse(data).data;

@@ -37,14 +37,14 @@ export function scripted({ flags = [], command = process.execPath, env = {}, ...
     await harness.close();
     rmSync(folder, { recursive: true, force: true });
   });
-  async function run(message, { prompt = {}, onProgress = (_one) => {}, ...request } = {}) {
+  async function run(message, { prompt = {}, onProgress = undefined, ...request } = {}) {
     const progress = [];
     const outcome = await harness.run({
       conversation: 'general/assistant',
       prompt: { system: 'Be brief.', context: [], message, images: [], ...prompt },
       tools: NO_TOOLS,
       signal: new AbortController().signal,
-      onProgress: (one) => (progress.push(one), onProgress(one)),
+      onProgress: (one) => (progress.push(one), onProgress?.(one)),
       ...request,
     });
     return { ...outcome, progress };
