@@ -1,4 +1,4 @@
-// npm run bench -- harnesses [--rounds 12] [ID…]
+// npm run bench -- harnesses [--rounds 10] [ID…]
 // Send to first token on a warm harness: through the product, beside the same program driven directly, and beside Pi.
 // The model answers at once, so a share of the time here is a far smaller share with a real one.
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -24,7 +24,7 @@ const content = z.union([z.string(), z.array(part).transform((parts) => parts.ma
 const piRequest = z.object({ messages: z.tuple([z.object({ content }), z.object({ content })]) });
 
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: 'string', default: '12' } },
+  options: { rounds: { type: 'string', default: '10' } },
   allowPositionals: true,
 });
 const rounds = z.coerce.number().int().min(1).parse(values.rounds);
