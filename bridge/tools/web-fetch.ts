@@ -88,7 +88,11 @@ function visitOf({ device, permissions }: Parts, context: ToolContext): Visit {
           always: { key: `web:${host}`, label: `Fetch from ${host}` },
         });
       asked.set(host, answer);
-      await answer;
+      await answer.catch((error: unknown) => {
+        // A question that was withdrawn got no answer.
+        if (signal?.aborted) asked.delete(host);
+        throw error;
+      });
       context.again();
     },
   };
