@@ -11,6 +11,7 @@ import { memoryFolder } from '../access/memory-folders.ts';
 import { formatNote } from '../vault/frontmatter.ts';
 import { readImport } from '../vault/outside-file.ts';
 import type { Vault } from '../vault/vault.ts';
+import type { Forget } from './settings/agent-edits.ts';
 
 const voice = z.preprocess(
   (given) => (typeof given === 'string' ? { id: given } : given),
@@ -50,6 +51,7 @@ export function importAgents(
   config: Config,
   template: Record<string, string>,
   file: string,
+  forget: Forget,
 ): Result<'importAgents'> {
   const plan = readImport(file, (text) => {
     const entries: unknown = JSON.parse(text);
@@ -67,6 +69,7 @@ export function importAgents(
       }
     });
   });
+  for (const { id, step } of plan) if (step !== 'keep') forget(id);
   for (const { path, text, step } of plan) {
     if (step === 'replace') vault.replace(path, text);
     if (step === 'create' && !vault.create(path, text))

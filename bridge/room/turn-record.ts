@@ -31,12 +31,12 @@ export class TurnRecord {
   /** `toolbox`, with each call recorded. */
   watch(toolbox: Toolbox, gate: Gate, onFailure: () => void): Toolbox {
     this.#gate = gate;
-    const call: Toolbox['call'] = async (name, args) => {
+    const call: Toolbox['call'] = async (name, args, givenUp) => {
       const title = toolbox.list().find((tool) => tool.name === name)?.title;
       const step: Step = { tool: tidy(name, LONGEST.tool), text: title ?? 'An unknown tool' };
       if (this.#steps.length < MOST_STEPS) this.#steps.push(step);
       this.#starting = step;
-      const running = toolbox.call(name, args);
+      const running = toolbox.call(name, args, givenUp);
       this.#starting = undefined;
       const result = await running;
       if (result.isError) {

@@ -27,6 +27,7 @@ import { setupHandlers } from './setup-handlers.ts';
 import { harnessHandlers } from './harness-handlers.ts';
 import { replyHandlers } from './reply-handlers.ts';
 import { navigationHandlers } from './navigation-handlers.ts';
+import { forgetGrants } from './agent-grants.ts';
 import { composerHandlers } from './composer-handlers.ts';
 import { serviceHandlers } from './service-handlers.ts';
 import { settingsHandlers } from './settings-handlers.ts';
@@ -190,7 +191,8 @@ export function createHandlers(parts: Parts): Handlers {
       return result;
     },
 
-    importAgents: ({ file }) => importAgents(vault, parts.config(), parts.template, file),
+    importAgents: ({ file }) =>
+      importAgents(vault, parts.config(), parts.template, file, (id) => forgetGrants(parts, id)),
 
     git: (params) => parts.git.request(params),
 

@@ -4,7 +4,6 @@ import { SETTINGS_NOTE } from '../../core/layout.ts';
 import * as property from '../../core/properties.ts';
 import { ROOM_FIELDS, type SETTINGS_REQUESTS } from '../../core/settings-protocol.ts';
 import type { Config } from '../access/config.ts';
-import type { Device } from '../device/device.ts';
 import { Keys } from '../models/keys.ts';
 import type { Models } from '../models/models.ts';
 import type { Events } from '../room/events.ts';
@@ -13,11 +12,11 @@ import { changeMemoryRoot } from '../room/settings/memory-moves.ts';
 import { planEdit, readFields, type FieldEdit } from '../room/settings/note-fields.ts';
 import { roomState } from '../room/state.ts';
 import type { Vault } from '../vault/vault.ts';
+import { forgetGrants, type GrantParts } from './agent-grants.ts';
 import type { Handlers } from './handlers.ts';
 
-interface Parts {
+interface Parts extends GrantParts {
   vault: Vault;
-  device: Device;
   events: Events;
   config(): Config;
   models(): Promise<Models>;
@@ -34,6 +33,7 @@ const RULES = {
 export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETTINGS_REQUESTS> {
   const { vault, device } = parts;
   const keys = new Keys(device);
+  const forget = (id: string) => forgetGrants(parts, id);
   const settingsPath = () => `${parts.config().root}/${SETTINGS_NOTE}`;
   const announced = <T>(result: T): T => {
     parts.events.publish({ type: 'room', room: roomState(vault, parts.config()) });
@@ -73,9 +73,9 @@ export function settingsHandlers(parts: Parts): Pick<Handlers, keyof typeof SETT
       return announced({});
     },
 
-    addAgent: (agent) => announced(addAgent(vault, parts.config(), agent)),
+    addAgent: (agent) => announced(addAgent(vault, parts.config(), agent, forget)),
     editAgent: (edit) => checkAgentModel(edit).then(() => announced(editAgent(vault, parts.config(), edit))),
-    removeAgent: ({ path }) => announced(removeAgent(vault, parts.config(), path)),
+    removeAgent: ({ path }) => announced(removeAgent(vault, parts.config(), path, forget)),
 
     async setProvider({ provider, key, baseUrl }) {
       if (key === '') keys.set(provider, undefined);

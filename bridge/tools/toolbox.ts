@@ -9,7 +9,8 @@ import type { Tool, ToolContext, TurnWatch } from './tool.ts';
 /** An agent's tools, bound to its grant. `call` validates the arguments, and reports a failure as a result. */
 export interface Toolbox {
   list(): ToolListing[];
-  call(name: string, args: unknown): Promise<ToolResult>;
+  /** `givenUp` says that the caller no longer waits. It ends this call as a stop would, with any question to the person. */
+  call(name: string, args: unknown, givenUp?: AbortSignal): Promise<ToolResult>;
 }
 
 export type OpenToolbox = (grant: Grant, turn?: TurnWatch, signal?: AbortSignal) => Toolbox;
@@ -25,7 +26,7 @@ export function toolboxes(
   gateFor: (grant: Grant) => Gate,
   grantedTo: (agent: Agent) => GrantedTool[] = () => [],
 ): OpenToolbox {
-  return (grant, turn, signal = turn?.signal) => {
+  return (grant, turn, stopped = turn?.signal) => {
     const ofAgent = (): GrantedTool[] => {
       try {
         const { agent } = gateFor(grant);
@@ -40,7 +41,7 @@ export function toolboxes(
     const granted = () => ofAgent().filter(isNamed);
     const offered = () => granted().filter((tool) => tool.isOffered?.() ?? true);
     // Asked anew for each call: a folder that is excluded in the middle of a turn is closed from then on.
-    const open = (name: string): { tool: Tool; context: ToolContext } => {
+    const open = (name: string, signal?: AbortSignal): { tool: Tool; context: ToolContext } => {
       const gate = gateFor(grant);
       const own = granted();
       const tool = own.find((candidate) => candidate.name === name);
@@ -50,19 +51,22 @@ export function toolboxes(
       }
       const conversation = findConversation(gate.config, grant.channel);
       const tools = { names: own.map((one) => one.name), areNarrowed: grant.tools !== undefined };
-      return { tool, context: { gate, conversation, turn, signal, tools, again: () => open(name).context } };
+      return { tool, context: { gate, conversation, turn, signal, tools, again: () => open(name, signal).context } };
     };
     let calls = 0;
     return {
       list: () => offered().map((tool) => tool.listing()),
-      async call(name, args) {
+      async call(name, args, givenUp) {
         try {
           if (turn && ++calls > LIMITS.TOOL_CALLS_PER_TURN) {
             throw new Error(
               `This turn has made its ${LIMITS.TOOL_CALLS_PER_TURN} tool calls (TOOL_CALLS_PER_TURN). Answer now with what you have.`,
             );
           }
-          const { tool, context } = open(name);
+          const { tool, context } = open(
+            name,
+            stopped && givenUp ? AbortSignal.any([stopped, givenUp]) : (stopped ?? givenUp),
+          );
           return await tool.run(args, context);
         } catch (error) {
           return { text: messageOf(error), isError: true };

@@ -11,7 +11,7 @@ export class TurnTools implements ServedTools {
   readonly #onCall: (phase: 'begins' | 'ends') => void;
   #queue: Promise<unknown> = Promise.resolve();
   #writing: Promise<unknown> | undefined;
-  #isOver = false;
+  readonly #over = new AbortController();
 
   constructor(toolbox: Toolbox, onCall: (phase: 'begins' | 'ends') => void) {
     this.#toolbox = toolbox;
@@ -36,15 +36,16 @@ export class TurnTools implements ServedTools {
     return result;
   }
 
-  /** Refuses further calls, and waits for one that writes, so that the turn's record is whole. */
+  /** Refuses further calls and withdraws any question. It waits for a call that writes, so that the turn's record is whole. */
   async finish(): Promise<void> {
-    this.#isOver = true;
+    this.#over.abort();
     await this.#writing?.catch(() => undefined);
   }
 
   async #run(name: string, args: unknown, signal: AbortSignal): Promise<ToolResult> {
-    if (this.#isOver || signal.aborted) return { text: 'The turn is over.', isError: true };
-    const call = this.#toolbox.call(name, args);
+    const givenUp = AbortSignal.any([this.#over.signal, signal]);
+    if (givenUp.aborted) return { text: 'The turn is over.', isError: true };
+    const call = this.#toolbox.call(name, args, givenUp);
     if (!this.#listings.find((tool) => tool.name === name)?.readOnly) this.#writing = call;
     return call;
   }

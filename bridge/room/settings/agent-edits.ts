@@ -29,7 +29,10 @@ export function listAgents(vault: Vault, { agents, memories }: Config): AgentSet
   }));
 }
 
-export function addAgent(vault: Vault, config: Config, given: Params<'addAgent'>): Result<'addAgent'> {
+/** Ends what this device granted under an id. It runs before the note is written, so a failure leaves nothing to inherit. */
+export type Forget = (id: string) => void;
+
+export function addAgent(vault: Vault, config: Config, given: Params<'addAgent'>, forget: Forget): Result<'addAgent'> {
   const { name, role } = parseFields(z.object({ name: agentFields.name, role: agentFields.role }), given);
   checkName(config, name);
   const slug = slugOf(name, 'agent');
@@ -38,6 +41,7 @@ export function addAgent(vault: Vault, config: Config, given: Params<'addAgent'>
     if (config.agents.some((agent) => fold(agent.id) === id)) continue;
     const path = vault.realPath(`${config.root}/${AGENTS_FOLDER}/${id}.md`);
     const text = formatNote({ id, name, role: role || undefined, tags: [], access: 'write' }, '');
+    forget(id);
     if (vault.create(path, text)) return { id, path };
   }
 }
@@ -56,10 +60,12 @@ export function editAgent(vault: Vault, config: Config, { path, ...edit }: Param
   return {};
 }
 
-export function removeAgent(vault: Vault, config: Config, path: string): Result<'removeAgent'> {
+export function removeAgent(vault: Vault, config: Config, path: string, forget: Forget): Result<'removeAgent'> {
   const agent = agentAt(config, path);
   const kept = keepClosed(vault, config, agent);
   listById(vault, config, agent);
+  // A copy of a note has its id.
+  if (!config.agents.some((other) => other !== agent && other.id === agent.id)) forget(agent.id);
   return { notice: `The note of ${agent.name} is now ${trashNote(vault, path)}. ${kept}`.trim() };
 }
 
