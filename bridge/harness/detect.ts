@@ -11,8 +11,8 @@ interface Start {
 }
 
 const STARTS: Record<KnownId, Start> = {
-  claude: { args: [], adapter: { program: 'claude-agent-acp', version: '0.93.0', megabytes: 370 } },
-  codex: { args: [], adapter: { program: 'codex-acp', version: '2.2.2', megabytes: 420 } },
+  claude: { args: [], adapter: { program: 'claude-agent-acp', version: '0.93.0', megabytes: 330 } },
+  codex: { args: [], adapter: { program: 'codex-acp', version: '2.2.2', megabytes: 460 } },
   gemini: { args: ['--acp'] },
   opencode: { args: ['acp'] },
 };

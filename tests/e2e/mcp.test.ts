@@ -32,7 +32,7 @@ test('the tools are served, and go on working when the bridge stops', async () =
       .sort()
       .join(' ');
   expect(named(true)).toBe(
-    'list_notes note_links read_chat read_live_canvas read_live_doc read_live_file read_live_sheet read_live_slides recall_memory scheduler__list search_room',
+    'list_notes note_links read_chat read_live_canvas read_live_doc read_live_file read_live_sheet read_live_slides read_skill recall_memory scheduler__list search_room',
   );
   expect(named(false)).toBe(
     'comment_live_doc create_live_canvas create_live_doc create_live_sheet create_live_slides daily_note edit_live_canvas edit_live_doc edit_live_sheet edit_live_slides export_live_sheet move_note remember scheduler__cancel scheduler__schedule scheduler__task',

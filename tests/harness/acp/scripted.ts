@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { createAcpHarness } from '../../../bridge/harness/acp/acp.ts';
 
 export const AGENT = fileURLToPath(new URL('../../support/acp-agent.mjs', import.meta.url));
-export const NO_TOOLS = { list: () => [], call: () => Promise.reject(new Error('There are no tools.')) };
+const NO_TOOLS = { list: () => [], call: () => Promise.reject(new Error('There are no tools.')) };
 
 export const step = (name, value?) => `do ${name} ${value === undefined ? '' : JSON.stringify(value)}\n`;
 
