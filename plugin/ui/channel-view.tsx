@@ -63,7 +63,8 @@ export function ChannelView({ room, connection, channel, threadId, onChoose }: P
     setDialog(undefined);
     hasArrived.current = true;
   };
-  useEffect(() => {
+  // A deferred effect of an earlier render could take the arrival, and focus the composer that is about to go.
+  useLayoutEffect(() => {
     if (!hasArrived.current || dialog || (threadId && !thread && !isFresh)) return;
     hasArrived.current = false;
     main.current?.querySelector('textarea')?.focus();

@@ -107,7 +107,7 @@ describe.skipIf(!CHROMIUM)('in Settings', () => {
     const { page } = await openPlugin(vault.folder, { scripts: ['settings-window.ts'] });
     await page.evaluate(() => window.openSettings());
     const tab = page.locator('#settings');
-    await tab.getByText('Ada', { exact: true }).click();
+    await tab.getByRole('button', { name: 'Ada', exact: true }).click();
     const row = tab.locator('.setting-item', { hasText: 'Web access' });
     await row.getByRole('switch').click();
     await eventually(async () => (await vault.json(['web'])).agents).toContainEqual({
