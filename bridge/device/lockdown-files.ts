@@ -1,5 +1,5 @@
 // The files that lock a harness down, and the few of the person's that decide how.
-import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { ifExists, replaceFile } from '../vault/files.ts';
 
@@ -35,4 +35,8 @@ export function namesIn(folder: string, { recursive = false } = {}): string[] {
 
 export function textOf(file: string): string | undefined {
   return ifExists(() => readFileSync(file, 'utf8'));
+}
+
+export function realPath(path: string): string {
+  return realpathSync(path);
 }

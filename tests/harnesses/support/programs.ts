@@ -55,5 +55,10 @@ export function harnessEnvironment(id: HarnessId, home: string, url: string): Re
   const bin = join(home, 'bin');
   mkdirSync(bin);
   for (const [name, path] of Object.entries(BINARIES)) symlinkSync(join(PACKAGES, path), join(bin, name));
-  return { HOME: home, PATH: [bin, process.env.PATH].join(delimiter), ...HARNESSES[id].env(url) };
+  return {
+    HOME: home,
+    VAULTROOM_HARNESS_PATH: bin,
+    PATH: [bin, process.env.PATH].join(delimiter),
+    ...HARNESSES[id].env(url),
+  };
 }

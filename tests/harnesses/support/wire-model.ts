@@ -31,6 +31,11 @@ export async function startWireModel(respond: (request: WireRequest) => Reply | 
       ...format.read(JSON.parse(body)),
       closed: new Promise((resolve) => response.on('close', resolve)),
     };
+    // Codex's adapter asks for a title some time after each turn.
+    if (body.includes('generate a very short title')) {
+      titles.push(request);
+      return void response.writeHead(400).end();
+    }
     requests.push(request);
     const given = await model.respond(request);
     const {
@@ -46,6 +51,7 @@ export async function startWireModel(respond: (request: WireRequest) => Reply | 
   }
 
   const requests: WireRequest[] = [];
+  const titles: WireRequest[] = [];
   const server = createServer((incoming, response) => {
     answer(incoming, response).catch((error: unknown) => response.writeHead(400).end(String(error)));
   });
@@ -54,6 +60,7 @@ export async function startWireModel(respond: (request: WireRequest) => Reply | 
   const model = {
     url: `http://127.0.0.1:${typeof address === 'object' ? address?.port : ''}`,
     requests,
+    titles,
     respond,
     close: () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections()),
   };

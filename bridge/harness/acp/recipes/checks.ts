@@ -1,12 +1,9 @@
 // What is asked of a program, and of a turn, before a harness starts.
-import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import spawn from 'cross-spawn';
+import { quotable } from '../../quotable.ts';
+import { ProcessTree } from '../../../device/process-tree.ts';
 import type { Program, Setting } from '../recipe.ts';
 import { basicEnvironment } from './environment.ts';
-
-/** Long, because the first question to an adapter may download it. */
-const ANSWER_TIMEOUT_MS = 600_000;
 
 const recentEnough = new Set<string>();
 
@@ -21,27 +18,20 @@ export function plainArgs({ args }: Program): string[] {
 
 /** Runs the program once for what it prints. `problem` is its last complaint, if it failed. */
 export async function ask(
-  { program, cwd }: Setting,
+  { program, cwd, signal }: Setting,
   args: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<{ output: string; problem?: string }> {
-  const child = spawn(program.command, [...plainArgs(program), ...args], {
-    cwd,
-    env,
-    stdio: ['ignore', 'pipe', 'pipe'],
-    windowsHide: true,
-    signal: AbortSignal.timeout(ANSWER_TIMEOUT_MS),
-  });
-  const [output, errors] = await Promise.all([
-    child.stdout ? text(child.stdout) : '',
-    child.stderr ? text(child.stderr) : '',
-    once(child, 'close'),
-  ]).catch((cause: unknown) => {
-    const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`${program.name} could not be run (${reason}). Install it, then turn it on again.`, { cause });
-  });
-  if (child.exitCode === 0) return { output };
-  return { output, problem: errors.trim().slice(-300) || `it ended with ${child.exitCode ?? child.signalCode}` };
+  signal?.throwIfAborted();
+  const child = new ProcessTree({ command: program.command, args: [...plainArgs(program), ...args], env }, cwd, '');
+  const end = () => void child.end();
+  signal?.addEventListener('abort', end);
+  const [output, { error, how }] = await Promise.all([text(child.output).catch(() => ''), child.exited.finally(end)]);
+  signal?.removeEventListener('abort', end);
+  signal?.throwIfAborted();
+  if (error) throw new Error(`${program.name} could not be run (${how}). Install it, then turn it on again.`);
+  if (how === 'code 0') return { output };
+  return { output, problem: quotable(child.errors, []) || `it ended with ${how}` };
 }
 
 /** Undefined for what is not JSON, which the caller's schema then refuses. */

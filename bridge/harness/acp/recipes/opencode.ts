@@ -1,11 +1,12 @@
 // opencode. It runs as an agent of ours that may use only the room's tools, with a configuration folder of its own.
 import { join } from 'node:path';
 import * as z from 'zod';
-import { makePrivateFolder, namesIn, textOf, writePrivate } from '../../../device/lockdown-files.ts';
-import { SERVER, type Recipe, type Setting } from '../recipe.ts';
-import { ask, jsonIn, modelOf, requireVersion } from './checks.ts';
+import { makePrivateFolder, realPath, textOf, writePrivate } from '../../../device/lockdown-files.ts';
+import { SERVER, type Recipe } from '../recipe.ts';
+import { jsonIn, modelOf, requireVersion } from './checks.ts';
 import { commandLine } from './command-line.ts';
 import { basicEnvironment, personalHome, pick } from './environment.ts';
+import { personalModels } from './opencode-models.ts';
 
 const KEYS =
   /^((ANTHROPIC|OPENAI|GEMINI|GOOGLE_GENERATIVE_AI|OPENROUTER|OPENCODE|GROQ|MISTRAL|XAI|DEEPSEEK)_API_KEY|(ANTHROPIC|OPENAI)_BASE_URL)$/;
@@ -21,23 +22,6 @@ const SWITCHES = Object.fromEntries(
 const TOOL_TIMEOUT_MS = 3_600_000;
 
 const Logins = z.record(z.string(), z.unknown()).catch({});
-const Models = z.object({
-  model: z.string().optional(),
-  provider: z.unknown().optional(),
-  enabled_providers: z.unknown().optional(),
-  disabled_providers: z.unknown().optional(),
-});
-
-/** The person's choice of models and no more. Without it, someone who set up a local model would get a hosted one. */
-async function personalModels(setting: Setting, env: NodeJS.ProcessEnv): Promise<z.infer<typeof Models>> {
-  const folder = join(env.XDG_CONFIG_HOME ?? join(personalHome(env), '.config'), 'opencode');
-  if (!namesIn(folder).some((name) => /^(opencode|config)\.jsonc?$/.test(name))) return {};
-  const { output, problem } = await ask(setting, ['debug', 'config', '--pure'], env);
-  const { data } = Models.safeParse(jsonIn(output));
-  if (!data)
-    throw new Error(`opencode could not read its settings in ${folder}: ${problem ?? 'they have an unknown form'}`);
-  return data;
-}
 
 function isSignedIn(env: NodeJS.ProcessEnv): boolean {
   const file = join(env.XDG_DATA_HOME ?? join(personalHome(env), '.local', 'share'), 'opencode', 'auth.json');
@@ -51,8 +35,10 @@ export const opencode: Recipe = {
     const { program, scratch } = setting;
     const model = modelOf(setting);
     await requireVersion(setting, 'opencode', '1.19.5');
+    const { models, variables } = personalModels(setting.env);
     const env = {
       ...basicEnvironment(setting),
+      ...variables,
       ...(!isSignedIn(setting.env) && pick(setting.env, KEYS)),
       ...SWITCHES,
       // Keeps the room's conversations out of the person's own history.
@@ -65,7 +51,7 @@ export const opencode: Recipe = {
     // By file, because `{file:…}` and `{env:…}` are obeyed anywhere in the configuration's own text.
     writePrivate(join(scratch, 'system.md'), setting.system);
     const configuration = {
-      ...(await personalModels(setting, env)),
+      ...models,
       ...(model && { model }),
       autoupdate: false,
       share: 'disabled',
@@ -80,6 +66,8 @@ export const opencode: Recipe = {
       args: [...program.args, '--pure'],
       env: {
         ...env,
+        // Whatever the switches, it runs the plugins in each .opencode above its folder, unless that is its configuration's.
+        OPENCODE_CONFIG_DIR: realPath(setting.cwd),
         XDG_CONFIG_HOME: makePrivateFolder(setting.home),
         OPENCODE_CONFIG: writePrivate(join(scratch, 'opencode.json'), JSON.stringify(configuration)),
       },
