@@ -35,7 +35,7 @@ export interface Choice {
 
 const PI_MODEL = /^[^\s/]+\/\S/;
 /** It goes into a program's arguments and settings, so it can be neither an option nor a template. */
-const HARNESS_MODEL = /^\w[\w.:@/+[\]-]*$/;
+export const HARNESS_MODEL = /^\w[\w.:@/+[\]-]*$/;
 
 /**
  * An agent that names no harness and a `<provider>/<model id>` stays on Pi whatever the device's default: that model may

@@ -1,5 +1,6 @@
 // What is asked of a program, and of a turn, before a harness starts.
 import { text } from 'node:stream/consumers';
+import { HARNESS_MODEL } from '../../../../core/harnesses.ts';
 import { quotable } from '../../quotable.ts';
 import { ProcessTree } from '../../../device/process-tree.ts';
 import type { Program, Setting } from '../recipe.ts';
@@ -59,6 +60,6 @@ export async function requireVersion(setting: Setting, name: string, oldest: str
 
 /** The name comes from a note, and goes where a program would obey an option or a `{file:…}`. */
 export function modelOf({ model, program }: Setting): string | undefined {
-  if (model === undefined || /^\w[\w./:@[\]-]*$/.test(model)) return model;
+  if (model === undefined || HARNESS_MODEL.test(model)) return model;
   throw new Error(`"${model}" is not the name of a model. Set the agent's model to one that ${program.name} offers.`);
 }
