@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { deviceFolder } from '../../core/device-folder.ts';
@@ -107,8 +107,11 @@ describe.skipIf(!ANALYZE)('the service', { timeout: 90_000 }, () => {
 
   test.skipIf(!CHROMIUM)('is switched in Settings, takes over from the plugin, and follows its updates', async () => {
     const { session, vault, env, status, edit, read } = await setUp();
+    // The plugin puts Node's folder first on PATH, and that of a system Node holds the real systemctl.
+    const node = join(env.PATH, 'node');
+    symlinkSync(NODE, node);
     const open = async () => {
-      const stored = { 'vaultroom:nodePath': NODE };
+      const stored = { 'vaultroom:nodePath': node };
       const plugin = await openPlugin(vault.folder, { env, stored, scripts: ['settings-window.ts'] });
       await plugin.page.evaluate(() => window.openSettings());
       const row = plugin.page.locator('#settings .setting-item', { hasText: 'Start at login' }).last();
